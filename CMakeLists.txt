@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.20)
+project(cowsim LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+option(COWSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+# Fused multiply-add would round differently from one machine to the next.
+add_compile_options(-Wall -Wextra -ffp-contract=off)
+if(COWSIM_SANITIZE)
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/cowsim/*.cc src/embedded/*.cc)
+list(FILTER library_sources EXCLUDE REGEX "/main\\.cc$")
+
+# An object library, because models register themselves and nothing else refers to them.
+add_library(cowsim_objects OBJECT ${library_sources})
+target_include_directories(cowsim_objects PUBLIC src)
+
+add_executable(cowsim-kernel src/embedded/main.cc)
+target_link_libraries(cowsim-kernel PRIVATE cowsim_objects)
+
+if(SKBUILD)
+    install(TARGETS cowsim-kernel DESTINATION cowsim/_bundled/bin)
+    install(DIRECTORY ned simulations DESTINATION cowsim/_bundled PATTERN results EXCLUDE)
+else()
+    add_subdirectory(tests/cpp EXCLUDE_FROM_ALL)
+endif()

@@ -1,0 +1,38 @@
+# make       builds the embedded kernel and .venv/bin/cowsim
+# make run   reproduces the paper in its quick form
+# make test  runs the tests
+
+PYTHON ?= python3
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+BIN := .venv/bin
+CMAKE = $(shell command -v cmake || echo $(BIN)/cmake)
+
+.PHONY: all kernel test-programs run test clean
+all: kernel
+
+# The package is installed without its CMake step: a checkout runs the kernel in build/release.
+.venv/installed: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -Cwheel.cmake=false -e '.[test]'
+	command -v cmake >/dev/null || $(BIN)/python -m pip install --quiet cmake
+	touch $@
+
+build/release/CMakeCache.txt: | .venv/installed
+	$(CMAKE) -S . -B build/release -DCMAKE_BUILD_TYPE=Release
+
+kernel: .venv/installed build/release/CMakeCache.txt
+	@$(CMAKE) --build build/release -j $(JOBS) -- --no-print-directory
+
+test-programs: kernel
+	@$(CMAKE) --build build/release -j $(JOBS) --target test-programs -- --no-print-directory
+
+run: all
+	$(BIN)/cowsim reproduce --quick --out results
+
+test: test-programs
+	$(BIN)/python -m pytest -n $(JOBS)
+
+clean:
+	rm -rf build out
+
+-include mk/*.mk

@@ -1,0 +1,1 @@
+"""Simulation of cluster interconnects, on OMNeT++ or the embedded kernel."""

@@ -1,0 +1,53 @@
+"""The `cowsim` command. Each subcommand is the module of this package that defines `command`."""
+
+import importlib
+import importlib.util
+import sys
+
+import typer
+
+from cowsim.errors import CowsimError, InputError
+
+COMMANDS = (
+    "reproduce",
+    "run",
+    "simulate",
+    "compare",
+    "replay",
+    "topology",
+    "routes",
+    "netpipe",
+    "calibrate",
+    "fnn",
+)
+
+
+def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+    @app.callback()
+    def overview() -> None:
+        """Simulate cluster interconnects. Loads and throughputs are payload flits/ns/host."""
+
+    for name in names:
+        if importlib.util.find_spec(f"cowsim.cli.{name}") is None:
+            continue
+        command = importlib.import_module(f"cowsim.cli.{name}").command
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)
+    return app
+
+
+def main() -> None:
+    # Importing only the command asked for keeps pandas and matplotlib out of the short ones.
+    asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
+    try:
+        build_app(asked or COMMANDS)()
+    except CowsimError as error:
+        print(f"cowsim: {error}", file=sys.stderr)
+        sys.exit(error.exit_status)
+    except OSError as error:
+        print(f"cowsim: {InputError(error.strerror or str(error), error.filename)}", file=sys.stderr)
+        sys.exit(InputError.exit_status)

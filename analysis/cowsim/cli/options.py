@@ -1,0 +1,17 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+from cowsim.kernels import Kernel
+
+TopologyArgument = Annotated[
+    str, typer.Argument(metavar="TOPOLOGY", help="A file, or a generator such as random:32:7 or torus:8x8.")
+]
+HostsPerSwitch = Annotated[int | None, typer.Option(min=1, help="Hosts on each switch, if the format has none.")]
+JsonOutput = Annotated[bool, typer.Option("--json", help="Print one JSON value instead of a table.")]
+KernelChoice = Annotated[Kernel, typer.Option("--kernel", help="The simulation kernel.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The seed set of the random streams.")]
+Jobs = Annotated[int | None, typer.Option("-j", "--jobs", min=1, help="Runs at once; all cores by default.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]

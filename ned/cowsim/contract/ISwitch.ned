@@ -1,0 +1,10 @@
+package cowsim.contract;
+
+//
+// A Myrinet switch.
+//
+moduleinterface ISwitch
+{
+    gates:
+        inout port[];
+}

@@ -1,0 +1,8 @@
+package cowsim.contract;
+
+//
+// A host's source queue (C++: cowsim::TrafficSource).
+//
+moduleinterface ITrafficSource
+{
+}

@@ -1,0 +1,13 @@
+package cowsim.myrinet;
+
+//
+// A pipelined cable. Flits and STOP/GO symbols take its delay, rounded up to
+// whole cycles.
+//
+channel Cable extends ned.DelayChannel
+{
+    parameters:
+        double length @unit(m) = default(10m); // of the cable
+        double delayPerMetre @unit(s) = default(4.92ns); // signal propagation
+        delay = default(this.delayPerMetre * (this.length / 1m));
+}

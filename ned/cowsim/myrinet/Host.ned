@@ -1,0 +1,40 @@
+package cowsim.myrinet;
+
+import cowsim.contract.IFirmware;
+import cowsim.contract.IPathSelector;
+import cowsim.contract.ITrafficSource;
+
+//
+// A workstation with a Myrinet card. The mapper numbers the hosts of a network
+// in the order of their declaration.
+//
+module Host
+{
+    parameters:
+        @networkNode;
+        @display("i=device/pc;is=s");
+        string routing = default("UD"); // the NED type of the path selector: UD, UD_ITB, UD_ITB_DET, ...
+        firmware.slowdown = default(parent.routing == "UD_ITB_5x" ? 5 : 1);
+    gates:
+        inout port[];
+    submodules:
+        source: <default("SyntheticSource")> like ITrafficSource {
+            @display("p=180,50");
+        }
+        selector: <default(routing)> like IPathSelector {
+            @display("p=60,150");
+        }
+        firmware: <default("ItbFirmware")> like IFirmware {
+            @display("p=300,150");
+        }
+        nic: Nic {
+            parameters:
+                @display("p=180,150");
+            gates:
+                port[sizeof(parent.port)];
+        }
+    connections allowunconnected:
+        for i=0..sizeof(port)-1 {
+            port[i] <--> nic.port[i];
+        }
+}

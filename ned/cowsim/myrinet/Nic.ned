@@ -1,0 +1,23 @@
+package cowsim.myrinet;
+
+import cowsim.contract.Model;
+
+//
+// The link interface of a Myrinet card. An idle port sends the oldest in-transit
+// packet that came in on it, if that one is ready, or else the oldest message of
+// the sibling `source` with a route from the sibling `selector`. The sibling
+// `firmware` stores in-transit packets. A NIC never says STOP.
+//
+simple Nic extends Model
+{
+    parameters:
+        @model(Nic);
+        @display("i=block/ifcard");
+        int trailerBytes @unit(B) = default(3B); // type and CRC
+        @signal[linkUse](type=double); // once for each connected port, at the end
+        @signal[timeStopped](type=double); // likewise
+        @statistic[linkUse](title="share of cycles in which the host sent a flit"; record=max,mean?,vector?; interpolationmode=none);
+        @statistic[timeStopped](title="share of cycles in which the host was stopped"; record=max,mean?,vector?; interpolationmode=none);
+    gates:
+        inout port[];
+}

@@ -1,0 +1,3 @@
+package cowsim;
+
+@license(MIT);

@@ -1,0 +1,106 @@
+#pragma once
+
+#include "cowsim/kernel/Context.h"
+#include "cowsim/kernel/InputError.h"
+#include "cowsim/kernel/Random.h"
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace cowsim {
+
+/// Every component completes a stage before any starts the next, in the order of the NED tree.
+enum class Stage : std::uint8_t {
+    Configure, ///< read own parameters; other components exist but may not be configured
+    Discover,  ///< find collaborators; the mapper reads the wiring and numbers the hosts
+    Prepare,   ///< compute route tables, read traces
+    Verify,    ///< prove the routes
+    Start,     ///< schedule the first timers
+};
+constexpr int stageCount = 5;
+
+/// The behaviour of a simple module, the same under both kernels. A NED type names its class with
+/// @model, and COWSIM_MODEL registers the class.
+class Component {
+public:
+    Component() = default;
+    Component(const Component&) = delete;
+    Component& operator=(const Component&) = delete;
+    virtual ~Component() = default;
+
+    virtual void initialize(Stage /*stage*/) {}
+    /// A message or timer arrives. A model whose ties are common only latches it, and calls touch().
+    virtual void receive(Cycles /*now*/, int /*port*/, const Message& /*message*/) {}
+    virtual void decide(Cycles /*now*/) {}
+    virtual void observe(Cycles /*now*/) {}
+    virtual void finish() {}
+    virtual void refreshDisplay() {}
+    /// The name under which a graphical front end shows a message that this component sends or schedules.
+    virtual const char* messageName(int /*port*/, const Message& /*message*/) const { return "message"; }
+
+    Context& context() const { return *kernel; }
+
+    /// For kernels.
+    void bind(Context& context) { kernel = &context; }
+    void runDecision(Cycles now)
+    {
+        touched = false;
+        decide(now);
+    }
+
+    /// Refuses a parameter's value, with the file and line that set it.
+    [[noreturn]] void refuse(const char* parameter, const std::string& cause) const;
+
+protected:
+    /// Has decide() called once, after all the arrivals of this cycle.
+    void touch()
+    {
+        if (!touched) {
+            touched = true;
+            kernel->requestDecision();
+        }
+    }
+
+    void emit(Signal signal, double value) const
+    {
+        if (signal.recorded)
+            kernel->emit(signal, value);
+    }
+
+    /// An int parameter, refused outside least..most.
+    std::int64_t intParameter(const char* name, std::int64_t least, std::int64_t most) const;
+    /// A double parameter, refused outside least..most or if it is not a number.
+    double doubleParameter(const char* name, double least, double most) const;
+    /// A parameter with @unit(s), rounded up to cycles and refused under `least` cycles.
+    Cycles cyclesParameter(const char* name, Cycles least = 0) const;
+    Cycles toCycles(double seconds) const;
+    double toSeconds(double cycles) const;
+
+    /// A stream keyed by the seed set, this module's path below the network, and a purpose.
+    Random randomStream(const char* purpose) const;
+
+    template <class T> std::vector<T*> findAll(const std::string& modulePath = "<root>") const
+    {
+        std::vector<T*> found;
+        for (Component* component : kernel->componentsAt(modulePath))
+            if (auto* match = dynamic_cast<T*>(component))
+                found.push_back(match);
+        return found;
+    }
+
+    /// The first T at or below a module. `role` names it in the error when there is none.
+    template <class T> T& find(const std::string& modulePath, const char* role) const
+    {
+        const std::vector<T*> found = findAll<T>(modulePath);
+        if (found.empty())
+            throw InputError(kernel->path(), std::string("needs ") + role + " at " + modulePath);
+        return *found.front();
+    }
+
+private:
+    Context* kernel = nullptr;
+    bool touched = false;
+};
+
+} // namespace cowsim

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "cowsim/kernel/Message.h"
+#include "cowsim/kernel/Time.h"
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace cowsim {
+
+class Component;
+
+/// The far end of one element of a component's `port[]` gate vector.
+struct Link {
+    Component* peer = nullptr; ///< null where nothing is connected
+    int peerPort = 0;
+    Cycles delay = 0; ///< the channel delays on the way there, rounded up
+};
+
+/// A handle to a NED @signal. `recorded` is false where nothing listens, so emitting can be skipped.
+struct Signal {
+    int id = -1;
+    bool recorded = false;
+};
+
+enum class Outcome : std::uint8_t { Done, Deadlocked };
+
+/// Everything one component sees of the kernel that runs it.
+///
+/// Within a cycle, messages arrive in the order they were sent or scheduled; then the components that
+/// asked to decide do so, in the order they asked; then the observers likewise. Any method may be called
+/// while another component is running, as policies and host resources are called directly.
+class Context {
+public:
+    virtual ~Context() = default;
+
+    /// The full NED path, such as "Cluster.host[3].nic".
+    virtual std::string path() const = 0;
+    virtual Picoseconds cycleLength() const = 0;
+    virtual Cycles now() const = 0;
+    virtual std::uint64_t seedSet() const = 0;
+    /// The run's `warmup-period`, rounded up.
+    virtual Cycles warmupPeriod() const = 0;
+
+    virtual bool boolParameter(const char* name) const = 0;
+    /// In the parameter's @unit.
+    virtual std::int64_t intParameter(const char* name) const = 0;
+    /// In the parameter's @unit; reads int parameters too.
+    virtual double doubleParameter(const char* name) const = 0;
+    virtual std::string stringParameter(const char* name) const = 0;
+    /// A path, resolved from the file that names it. Empty stays empty.
+    virtual std::string fileParameter(const char* name) const = 0;
+    /// "file:line" of the assignment, for error messages.
+    virtual std::string parameterOrigin(const char* name) const = 0;
+
+    /// The components at or below a module, in the order of the NED tree. The path is relative to this
+    /// module ("^.selector", "^.^.host[2]", "." for itself) or "<root>"; a missing module gives none.
+    virtual std::vector<Component*> componentsAt(const std::string& modulePath) const = 0;
+
+    virtual int portCount() const = 0;
+    virtual Link link(int port) const = 0;
+    /// Leaves `after` cycles from now and takes the link's delay. The two add up to at least one cycle.
+    virtual void send(int port, Message message, Cycles after) = 0;
+    /// Arrives on timerPort at a later cycle (during initialization, cycle 0 too). It cannot be
+    /// cancelled: a component ignores the timers that it no longer wants.
+    virtual void schedule(Cycles at, Message message) = 0;
+    /// Has decide() called later in this cycle. Only while messages arrive; see Component::touch().
+    virtual void requestDecision() = 0;
+    /// Has observe() called at the end of this cycle, once for each request.
+    virtual void requestObservation() = 0;
+    /// Ends the run when the current call returns; finish() follows. A report is shown to the user.
+    virtual void endRun(Outcome outcome, const std::string& report) = 0;
+
+    virtual Signal signal(const char* name) = 0;
+    virtual void emit(Signal signal, double value) = 0;
+    /// `unit` may be empty.
+    virtual void recordScalar(const std::string& name, double value, const char* unit) = 0;
+
+    /// True under a graphical front end. Without one, the calls below do nothing.
+    virtual bool hasDisplay() const = 0;
+    virtual void watch(const std::string& name, std::function<std::string()> show) = 0;
+    /// Sets a display string argument of the module at a relative path.
+    virtual void displayModule(const std::string& modulePath, const char* tag, int argument,
+                               const std::string& value) = 0;
+    /// Sets a display string argument of the cable that leaves a port.
+    virtual void displayLink(int port, const char* tag, int argument, const std::string& value) = 0;
+};
+
+} // namespace cowsim

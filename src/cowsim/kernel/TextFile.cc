@@ -1,0 +1,133 @@
+#include "cowsim/kernel/TextFile.h"
+
+#include "cowsim/kernel/InputError.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <charconv>
+#include <cstring>
+#include <filesystem>
+#include <random>
+#include <utility>
+
+namespace cowsim {
+
+LineReader::LineReader(std::string file, const std::string& origin)
+    : name(std::move(file)), stream(name, std::ios::binary)
+{
+    if (!stream)
+        throw InputError(origin, "cannot read " + name + ": " + std::strerror(errno));
+    if (std::filesystem::is_directory(name))
+        throw InputError(origin, name + " is a folder, not a file");
+}
+
+bool LineReader::next(std::string& line)
+{
+    constexpr int end = std::char_traits<char>::eof();
+    std::streambuf& bytes = *stream.rdbuf();
+    if (bytes.sgetc() == end)
+        return false;
+    ++number;
+    line.clear();
+    for (int byte = bytes.sbumpc(); byte != end && byte != '\n'; byte = bytes.sbumpc()) {
+        if (byte == '\r') {
+            if (bytes.sgetc() == '\n')
+                bytes.sbumpc();
+            break;
+        }
+        if (byte == 0)
+            refuse("this is not UTF-8 text; save the file as UTF-8");
+        if (line.size() == longestLine)
+            refuse("the line is longer than the limit of 1 MiB");
+        line.push_back(static_cast<char>(byte));
+    }
+    if (number == 1 && line.rfind("\xEF\xBB\xBF", 0) == 0)
+        line.erase(0, 3);
+    return true;
+}
+
+void LineReader::refuse(const std::string& cause) const
+{
+    throw InputError(name, std::max(number, 1L), cause);
+}
+
+AtomicFile::AtomicFile(std::string file)
+    : name(std::move(file)), partialName(name + "." + std::to_string(std::random_device()()) + ".partial")
+{
+    std::error_code reportedOnOpening;
+    std::filesystem::create_directories(std::filesystem::path(name).parent_path(), reportedOnOpening);
+    stream.open(partialName, std::ios::binary);
+    if (!stream)
+        throw InputError(name, std::string("cannot write: ") + std::strerror(errno));
+}
+
+AtomicFile::~AtomicFile()
+{
+    std::error_code goneAfterCommit;
+    std::filesystem::remove(partialName, goneAfterCommit);
+}
+
+void AtomicFile::commit()
+{
+    stream.close();
+    if (!stream)
+        throw std::runtime_error(name + ": cannot write: " + std::strerror(errno));
+    std::filesystem::rename(partialName, name);
+}
+
+std::string_view trim(std::string_view text)
+{
+    const std::size_t first = text.find_first_not_of(" \t");
+    if (first == std::string_view::npos)
+        return {};
+    return text.substr(first, text.find_last_not_of(" \t") - first + 1);
+}
+
+std::string lowerCase(std::string_view text)
+{
+    std::string lowered(text);
+    for (char& letter : lowered)
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return lowered;
+}
+
+std::vector<std::string_view> splitWords(std::string_view text, std::string_view separators)
+{
+    std::vector<std::string_view> words;
+    for (std::size_t start = text.find_first_not_of(separators); start != std::string_view::npos;) {
+        const std::size_t end = text.find_first_of(separators, start);
+        words.push_back(text.substr(start, end - start));
+        start = text.find_first_not_of(separators, end);
+    }
+    return words;
+}
+
+std::vector<std::string> splitCells(std::string_view row, char separator)
+{
+    std::vector<std::string> cells(1);
+    bool quoted = false;
+    for (const char letter : row) {
+        if (letter == '"')
+            quoted = !quoted;
+        else if (letter == separator && !quoted)
+            cells.emplace_back();
+        else
+            cells.back().push_back(letter);
+    }
+    for (std::string& cell : cells)
+        cell = std::string(trim(cell));
+    return cells;
+}
+
+std::optional<std::int64_t> parseInteger(std::string_view text)
+{
+    std::int64_t value = 0;
+    const char* end = text.data() + text.size();
+    const auto [stop, error] = std::from_chars(text.data(), end, value);
+    if (error != std::errc() || stop != end)
+        return std::nullopt;
+    return value;
+}
+
+} // namespace cowsim

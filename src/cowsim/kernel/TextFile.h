@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <fstream>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cowsim {
+
+/// Reads a user's UTF-8 text file line by line, whatever its byte order mark and line ends.
+class LineReader {
+public:
+    static constexpr std::size_t longestLine = std::size_t{1} << 20U;
+
+    /// `origin` says where the file was named, for the error if it cannot be read.
+    LineReader(std::string file, const std::string& origin);
+
+    /// False at the end of the file.
+    bool next(std::string& line);
+    long lineNumber() const { return number; }
+    /// Throws an InputError that names the current line.
+    [[noreturn]] void refuse(const std::string& cause) const;
+
+private:
+    std::string name;
+    std::ifstream stream;
+    long number = 0;
+};
+
+/// Writes beside its destination and moves into place on commit(), so nobody sees half a file.
+class AtomicFile {
+public:
+    explicit AtomicFile(std::string file);
+    AtomicFile(const AtomicFile&) = delete;
+    AtomicFile& operator=(const AtomicFile&) = delete;
+    ~AtomicFile();
+
+    std::ostream& out() { return stream; }
+    void commit();
+
+private:
+    std::string name;
+    std::string partialName;
+    std::ofstream stream;
+};
+
+std::string_view trim(std::string_view text);
+std::string lowerCase(std::string_view text);
+/// The words between runs of the separators.
+std::vector<std::string_view> splitWords(std::string_view text, std::string_view separators = " \t");
+/// The trimmed cells of a CSV row, without their quotes.
+std::vector<std::string> splitCells(std::string_view row, char separator);
+std::optional<std::int64_t> parseInteger(std::string_view text);
+
+} // namespace cowsim

@@ -1,0 +1,11 @@
+find_package(GTest QUIET)
+add_custom_target(test-programs)
+
+if(GTest_FOUND)
+    file(GLOB unit_sources CONFIGURE_DEPENDS *Test.cc)
+    if(unit_sources)
+        add_executable(cowsim-unit-tests ${unit_sources})
+        target_link_libraries(cowsim-unit-tests PRIVATE cowsim_objects GTest::gtest_main)
+        add_dependencies(test-programs cowsim-unit-tests)
+    endif()
+endif()

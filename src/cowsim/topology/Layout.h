@@ -1,0 +1,18 @@
+#pragma once
+
+#include "cowsim/topology/Wiring.h"
+
+#include <vector>
+
+namespace cowsim {
+
+/// A place on a grid whose pitch fits one switch and its hosts.
+struct Cell {
+    double column = 0;
+    double row = 0;
+};
+
+/// Sets x and y of every node. Without `cells`, one for each switch, it chooses its own.
+void layOut(Wiring& wiring, std::vector<Cell> cells);
+
+} // namespace cowsim

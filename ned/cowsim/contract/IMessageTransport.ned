@@ -1,0 +1,8 @@
+package cowsim.contract;
+
+//
+// Carries whole messages between hosts (C++: cowsim::MessageTransport).
+//
+moduleinterface IMessageTransport
+{
+}

@@ -1,0 +1,66 @@
+#include "opp/ModelModule.h"
+
+#include "cowsim/kernel/Registry.h"
+#include "opp/ModuleContext.h"
+
+using namespace omnetpp;
+
+namespace cowsim::opp {
+
+Define_Module(ModelModule);
+
+ModelModule::ModelModule() = default;
+
+ModelModule::~ModelModule()
+{
+    if (context)
+        context->run().deleteSpareMessages(*this);
+}
+
+void ModelModule::createComponent()
+{
+    const cProperty* property = getProperties()->get("model");
+    const char* name = property != nullptr ? property->getValue(cProperty::DEFAULTKEY) : nullptr;
+    if (name == nullptr)
+        throw cRuntimeError("%s needs a @model property that names its C++ class", getNedTypeName());
+    std::unique_ptr<Component> created = createModel(name);
+    if (!created)
+        throw cRuntimeError("%s has @model(%s), but no loaded library has COWSIM_MODEL(%s)", getNedTypeName(),
+                            name, name);
+    context = std::make_unique<ModuleContext>(*this);
+    model = std::move(created);
+    model->bind(*context);
+}
+
+void ModelModule::initialize(int stage)
+{
+    call([stage](Component& component) { component.initialize(static_cast<Stage>(stage)); });
+}
+
+void ModelModule::handleMessage(cMessage* message)
+{
+    if (typeid(*message) != typeid(ModelMessage))
+        throw cRuntimeError("%s is not from a cowsim model", message->getClassAndFullName().c_str());
+    auto* event = static_cast<ModelMessage*>(message);
+    if (event->getSchedulingPriority() != 0) {
+        context->run().runPhase(event);
+        return;
+    }
+    const int port = event->getPort();
+    const Message arrived{event->getKind(), event->getValue(), event->payload};
+    context->run().releaseMessage(event);
+    call([&](Component& component) { component.receive(context->now(), port, arrived); });
+}
+
+void ModelModule::finish()
+{
+    call([](Component& component) { component.finish(); });
+}
+
+void ModelModule::refreshDisplay() const
+{
+    if (initialized())
+        model->refreshDisplay();
+}
+
+} // namespace cowsim::opp

@@ -1,0 +1,248 @@
+#include "opp/ModuleContext.h"
+
+#include "opp/InContext.h"
+#include "opp/ModelModule.h"
+#include "opp/Parameters.h"
+
+#include <algorithm>
+
+using namespace omnetpp;
+
+namespace cowsim::opp {
+namespace {
+
+/// A WATCH whose text is computed when somebody looks.
+class ComputedWatch final : public cWatchBase {
+public:
+    ComputedWatch(const std::string& name, std::function<std::string()> compute)
+        : cWatchBase(name.c_str()), show(std::move(compute))
+    {
+    }
+
+    const char* getClassName() const override { return "watch"; }
+    bool supportsAssignment() const override { return false; }
+    std::string str() const override { return show(); }
+
+private:
+    std::function<std::string()> show;
+};
+
+Picoseconds cycleOf(cModule& module)
+{
+    cModule* holder = enclosingModuleWith(module, "cycle");
+    if (holder == nullptr)
+        return 1;
+    const cPar& cycle = holder->par("cycle");
+    const double seconds = cycle.doubleValueInUnit("s");
+    if (!(seconds >= 1e-12 && seconds <= 1))
+        throw InputError(cycle.getSourceLocation(), cycle.getFullPath() + " must be from 1ps to 1s");
+    return toPicoseconds(seconds);
+}
+
+SimTime delayOf(cChannel& channel)
+{
+    if (channel.isDisabled())
+        throw InputError(channel.getFullPath(), "a disabled channel is not modelled; leave the cable out");
+    return channel.hasPar("delay") ? SimTime(channel.par("delay").doubleValue()) : SimTime::ZERO;
+}
+
+void collectComponents(cModule& module, std::vector<Component*>& found)
+{
+    if (module.isSimple()) {
+        if (auto* model = dynamic_cast<ModelModule*>(&module))
+            found.push_back(&model->component());
+        return;
+    }
+    for (cModule::SubmoduleIterator child(&module); !child.end(); ++child)
+        collectComponents(**child, found);
+}
+
+} // namespace
+
+ModuleContext::ModuleContext(ModelModule& owner)
+    : module(owner), simulation(*owner.getSimulation()),
+      runState(RunState::of(*simulation.getSystemModule())), cyclePicoseconds(cycleOf(owner)),
+      cycleTicks(SimTime(cyclePicoseconds, SIMTIME_PS).raw()),
+      lastCycle(SimTime::getMaxTime().raw() / cycleTicks)
+{
+    const int count = module.hasGateVector("port") ? module.gateSize("port") : 0;
+    ports.reserve(count);
+    for (int index = 0; index < count; ++index)
+        ports.push_back(followPort(index));
+}
+
+ModuleContext::Port ModuleContext::followPort(int index) const
+{
+    Port port;
+    port.out = module.gateHalf("port", cGate::OUTPUT, index);
+    cGate* gate = port.out;
+    for (; gate->getNextGate() != nullptr; gate = gate->getNextGate()) {
+        if (cChannel* channel = gate->getChannel())
+            port.channelDelay += delayOf(*channel);
+        if (port.cable == nullptr && !port.channelDelay.isZero())
+            port.cable = gate;
+    }
+    if (gate != port.out)
+        port.peer = dynamic_cast<ModelModule*>(gate->getOwnerModule());
+    if (port.peer != nullptr) {
+        port.peerPort = gate->getIndex();
+        port.delay = roundUp(port.channelDelay);
+    }
+    return port;
+}
+
+std::string ModuleContext::path() const
+{
+    return module.getFullPath();
+}
+
+std::uint64_t ModuleContext::seedSet() const
+{
+    return std::stoll(getEnvir()->getConfigEx()->getVariable(CFGVAR_SEEDSET));
+}
+
+Cycles ModuleContext::warmupPeriod() const
+{
+    return roundUp(simulation.getWarmupPeriod());
+}
+
+bool ModuleContext::boolParameter(const char* name) const
+{
+    return module.par(name).boolValue();
+}
+
+std::int64_t ModuleContext::intParameter(const char* name) const
+{
+    return module.par(name).intValue();
+}
+
+double ModuleContext::doubleParameter(const char* name) const
+{
+    const cPar& parameter = module.par(name);
+    return parameter.getType() == cPar::INT ? static_cast<double>(parameter.intValue())
+                                            : parameter.doubleValue();
+}
+
+std::string ModuleContext::stringParameter(const char* name) const
+{
+    return module.par(name).stdstringValue();
+}
+
+std::string ModuleContext::fileParameter(const char* name) const
+{
+    return resolvedPath(module.par(name));
+}
+
+std::string ModuleContext::parameterOrigin(const char* name) const
+{
+    return module.par(name).getSourceLocation();
+}
+
+cModule* ModuleContext::moduleAt(const std::string& modulePath) const
+{
+    const bool anchored = modulePath.find_first_of(".^<") == 0;
+    return module.findModuleByPath((anchored ? modulePath : "." + modulePath).c_str());
+}
+
+std::vector<Component*> ModuleContext::componentsAt(const std::string& modulePath) const
+{
+    std::vector<Component*> found;
+    if (cModule* top = moduleAt(modulePath))
+        collectComponents(*top, found);
+    return found;
+}
+
+Link ModuleContext::link(int port) const
+{
+    const Port& end = ports.at(port);
+    return end.peer == nullptr ? Link{} : Link{&end.peer->component(), end.peerPort, end.delay};
+}
+
+SimTime ModuleContext::timeOf(Cycles cycle) const
+{
+    if (cycle > lastCycle)
+        throw InputError(path(), "cycle " + std::to_string(cycle) + " lies beyond OMNeT++'s simulation time");
+    return SimTime::fromRaw(cycle * cycleTicks);
+}
+
+cMessage* ModuleContext::wrap(int port, int arrivalPort, const Message& message)
+{
+    ModelMessage* event = runState->acquireMessage();
+    event->setKind(message.kind);
+    event->setPort(arrivalPort);
+    event->setValue(message.value);
+    event->payload = message.payload;
+    if (runState->traced()) {
+        event->setName(module.component().messageName(port, message));
+        // Now, because Qtenv's log keeps copies of messages for longer than the model keeps a payload.
+        if (message.payload != nullptr)
+            event->setContents(message.payload->describe().c_str());
+    }
+    return module.own(event);
+}
+
+void ModuleContext::send(int port, Message message, Cycles after)
+{
+    const Port& end = ports[port];
+    // Leaving late makes up for channels that are shorter than a whole number of cycles. A call from a
+    // module that is not on the cycle grid may come too late for that, and still arrives in its cycle.
+    const SimTime departure = timeOf(now() + after + end.delay) - end.channelDelay;
+    const SimTime wait = std::max(departure - simulation.getSimTime(), SimTime::ZERO);
+    const InContext scope(module, runState->traced(), "send");
+    module.sendDelayed(wrap(port, end.peerPort, message), wait, end.out);
+}
+
+void ModuleContext::schedule(Cycles at, Message message)
+{
+    const InContext scope(module, runState->traced(), "schedule");
+    module.scheduleAt(timeOf(at), wrap(timerPort, timerPort, message));
+}
+
+void ModuleContext::endRun(Outcome /*outcome*/, const std::string& report)
+{
+    runState->requestEnd(module, report);
+}
+
+Signal ModuleContext::signal(const char* name)
+{
+    // Always "recorded": a user's listener may subscribe at any time.
+    return {cComponent::registerSignal(name), true};
+}
+
+void ModuleContext::emit(Signal signal, double value)
+{
+    module.emit(signal.id, value);
+}
+
+void ModuleContext::recordScalar(const std::string& name, double value, const char* unit)
+{
+    module.recordScalar(name.c_str(), value, opp_isempty(unit) ? nullptr : unit);
+}
+
+bool ModuleContext::hasDisplay() const
+{
+    return module.hasGUI();
+}
+
+void ModuleContext::watch(const std::string& name, std::function<std::string()> show)
+{
+    if (!hasDisplay())
+        return;
+    const InContext scope(module, false, "watch");
+    new ComputedWatch(name, std::move(show)); // the context module owns it
+}
+
+void ModuleContext::displayModule(const std::string& modulePath, const char* tag, int argument,
+                                  const std::string& value)
+{
+    if (cModule* shown = hasDisplay() ? moduleAt(modulePath) : nullptr)
+        shown->getDisplayString().setTagArg(tag, argument, value.c_str());
+}
+
+void ModuleContext::displayLink(int port, const char* tag, int argument, const std::string& value)
+{
+    if (cGate* cable = hasDisplay() ? ports.at(port).cable : nullptr)
+        cable->getDisplayString().setTagArg(tag, argument, value.c_str());
+}
+
+} // namespace cowsim::opp

@@ -1,0 +1,215 @@
+"""Takes each run through three steps: prepare it, simulate it unless its results are stored, publish it."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import ExitStack, closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cowsim.campaign import embedded, omnetpp
+from cowsim.campaign.processes import LocalPool, available_cores
+from cowsim.campaign.records import Campaign, Failure, Job
+from cowsim.campaign.store import Store, result_names
+from cowsim.campaign.tasks import PlannedRun, Prepared, Task
+from cowsim.errors import CowsimError, DeadlockError, InputError
+from cowsim.kernels import Kernel
+
+if TYPE_CHECKING:
+    from cowsim.campaign.remote import RemotePool
+
+_ATTEMPTS = 3  # for a run whose local worker is lost
+_SECONDS_BETWEEN_CHECKS = 2
+_PLANNERS = {Kernel.EMBEDDED: embedded.plan, Kernel.OMNETPP: omnetpp.plan}
+
+
+def plan_runs(
+    jobs: Iterable[Job], kernel: Kernel, libraries: Sequence[Path] = (), ned_path: Sequence[Path] = ()
+) -> list[PlannedRun]:
+    for folder in ned_path:
+        if not Path(folder).is_dir():
+            raise InputError("this part of the NED path is not a folder", folder)
+    folders = [Path(folder).resolve() for folder in ned_path]
+    return [run for job in jobs for run in _PLANNERS[kernel](job, list(map(Path, libraries)), folders)]
+
+
+def _prepare(run: PlannedRun, store: Store) -> tuple[Prepared, bool, float]:
+    start = time.perf_counter()
+    prepared = run.prepare()
+    seconds = time.perf_counter() - start
+    return prepared, store.holds(prepared.task.key), seconds
+
+
+def _told(error: BaseException) -> CowsimError:
+    if isinstance(error, CowsimError):
+        return error
+    if isinstance(error, OSError) and error.strerror:
+        return CowsimError(f"{error.filename}: {error.strerror}" if error.filename else error.strerror)
+    return CowsimError(f"{type(error).__name__}: {error}")
+
+
+@dataclass
+class _Simulation:
+    """A task under way, and the runs that wait for it, each with its header."""
+
+    task: Task
+    waiting: list[tuple[int, Sequence[str] | None]] = field(default_factory=list)
+
+
+class _Driver:
+    def __init__(
+        self, runs: Sequence[PlannedRun], store: Store, local: LocalPool, remote: "RemotePool | None"
+    ) -> None:
+        self.runs = runs
+        self.names = result_names(runs)
+        self.store = store
+        self.local = local
+        self.remote = remote
+        self.campaign = Campaign()
+        self.on_finished: Callable[[], None] = lambda: None
+        self.unprepared = deque(range(len(runs)))
+        self.preparing: dict[Future[tuple[Prepared, bool, float]], int] = {}
+        self.simulating: dict[Future[Any], _Simulation] = {}
+        self.under_way: dict[str, _Simulation] = {}
+        self.simulated: set[str] = set()
+        self.attempts: Counter[int] = Counter()
+        self.errors: dict[int, CowsimError] = {}
+        self.deadlocks: dict[int, CowsimError] = {}
+        self.warnings: dict[int, Sequence[str]] = {}
+
+    def has_room(self) -> bool:
+        """Few runs are prepared ahead, so that memory does not grow with the campaign."""
+        busy = len(self.preparing) + len(self.simulating)
+        if self.remote:
+            return busy < self.remote.size
+        return busy < 2 * self.local.size - 1
+
+    def run(self) -> Campaign:
+        next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
+        while self.unprepared or self.preparing or self.simulating:
+            while self.unprepared and self.has_room():
+                index = self.unprepared.popleft()
+                self.preparing[self.local.submit(_prepare, self.runs[index], self.store)] = index
+            futures: list[Future[Any]] = [*self.simulating, *self.preparing]
+            wait(futures, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED)
+            if self.remote and time.monotonic() > next_check:
+                next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
+                self.remote.count_threads()
+            for future in [future for future in futures if future.done()]:
+                if future in self.preparing:
+                    self.prepared(self.preparing.pop(future), future)
+                else:
+                    self.finished(self.simulating.pop(future), future)
+        return self.report()
+
+    def prepared(self, index: int, future: Future[tuple[Prepared, bool, float]]) -> None:
+        try:
+            prepared, stored, seconds = future.result()
+            self.campaign.timing.resolving += seconds
+            self.warnings[index] = prepared.warnings
+            task = prepared.task
+            if task.key not in self.under_way:
+                if stored or task.key in self.simulated:
+                    self.publish(index, task, prepared.header, is_new=False)
+                    return
+                started = (
+                    self.remote.submit(task) if self.remote else self.local.submit(self.store.simulate, task)
+                )
+                self.under_way[task.key] = self.simulating[started] = _Simulation(task)
+            self.under_way[task.key].waiting.append((index, prepared.header))
+        except Exception as error:
+            self.fail(index, error)
+
+    def finished(self, simulation: _Simulation, future: Future[Any]) -> None:
+        task = simulation.task
+        del self.under_way[task.key]
+        try:
+            bundle = future.result()
+            if self.remote:
+                self.store.keep(task.key, bundle)
+        except Exception as error:
+            for index, _ in simulation.waiting:
+                self.fail(index, error)
+            return
+        self.simulated.add(task.key)
+        for position, (index, header) in enumerate(simulation.waiting):
+            self.publish(index, task, header, is_new=position == 0)
+
+    def publish(self, index: int, task: Task, header: Sequence[str] | None, is_new: bool) -> None:
+        try:
+            outcome = self.store.publish(self.runs[index], self.names[index], task.key, task.kernel, header)
+        except OSError as error:
+            self.fail(index, error)
+            return
+        if is_new:
+            self.campaign.simulated += 1
+            self.campaign.timing.routing += outcome.setup_seconds
+            self.campaign.timing.simulating += outcome.simulate_seconds
+        else:
+            self.campaign.reused += 1
+        if outcome.deadlock:
+            self.deadlocks[index] = DeadlockError(outcome.deadlock)
+        self.warnings[index] = [*self.warnings[index], *outcome.warnings]
+        self.on_finished()
+
+    def fail(self, index: int, error: Exception) -> None:
+        self.attempts[index] += 1
+        if isinstance(error, BrokenProcessPool) and self.attempts[index] < _ATTEMPTS:
+            self.unprepared.append(index)
+        else:
+            self.errors[index] = _told(error)
+            self.on_finished()
+
+    def report(self) -> Campaign:
+        def failures(errors: dict[int, CowsimError]) -> list[Failure]:
+            faults = ((self.runs[index], errors[index]) for index in sorted(errors))
+            return [Failure(run.job, run.number, run.label, error) for run, error in faults]
+
+        campaign = self.campaign
+        campaign.files = [
+            self.store.out / name for index, name in enumerate(self.names) if index not in self.errors
+        ]
+        campaign.failures = failures(self.errors)
+        campaign.deadlocks = failures(self.deadlocks)
+        campaign.warnings = list(
+            dict.fromkeys(text for index in sorted(self.warnings) for text in self.warnings[index])
+        )
+        return campaign
+
+
+def run_campaign(
+    jobs: Iterable[Job],
+    out: Path,
+    kernel: Kernel = Kernel.EMBEDDED,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = True,
+    libraries: Sequence[Path] = (),
+    ned_path: Sequence[Path] = (),
+) -> Campaign:
+    """Leaves the result files of the jobs' runs in `out`, simulating only what is not stored there.
+
+    A failed run does not stop the others: see `Campaign.failures` and `Campaign.check`.
+    """
+    start = time.perf_counter()
+    runs = plan_runs(jobs, kernel, libraries, ned_path)
+    store = Store(Path(out))
+    with ExitStack() as stack:
+        stack.enter_context(store.opened())
+        local = stack.enter_context(closing(LocalPool(max(1, min(workers or available_cores(), len(runs))))))
+        remote = None
+        if scheduler:
+            from cowsim.campaign.remote import RemotePool
+
+            remote = stack.enter_context(closing(RemotePool(scheduler)))
+        driver = _Driver(runs, store, local, remote)
+        if progress:
+            from cowsim.campaign.progress import ProgressBar
+
+            driver.on_finished = stack.enter_context(closing(ProgressBar(len(runs)))).advance
+        campaign = driver.run()
+    campaign.timing.elapsed = time.perf_counter() - start
+    return campaign

@@ -1,0 +1,89 @@
+"""Runs on the embedded kernel: resolve into a manifest, then start the executable on it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cowsim import config
+from cowsim.campaign.digests import cache_key, file_digests
+from cowsim.campaign.processes import ending, run_program
+from cowsim.campaign.records import Job
+from cowsim.campaign.tasks import SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Prepared, Task
+from cowsim.errors import CowsimError, DeadlockError, InputError
+from cowsim.paths import kernel_executable
+from cowsim.resultfile import quote, split
+
+_HEADER = re.compile(r"^header (.*)$", re.MULTILINE)
+_FILE_PARAMETER = re.compile(r"^par \S+ (?:input|output) .*$", re.MULTILINE)
+_TIMING = re.compile(r"^timing setup=(\S+) simulate=(\S+)$", re.MULTILINE)
+_PLACED = re.compile(r"(?:([^\n]+?):(\d+): )?(.*)", re.DOTALL)
+
+
+def _input_error(message: str) -> InputError:
+    match = _PLACED.fullmatch(message)
+    assert match
+    return InputError(match[3], match[1], int(match[2]) if match[2] else None)
+
+
+@dataclass(frozen=True)
+class EmbeddedTask(Task):
+    executable: Path
+    manifest: str
+
+    def launch(self, scratch: Path, mirror: Mirror) -> Outcome:
+        output_names: dict[str, str] = {}
+
+        def redirect(line: re.Match[str]) -> str:
+            record, name, kind, path, origin = split(line[0])
+            if kind == "output" and path:
+                path = str(scratch / output_names.setdefault(path, f"output{len(output_names)}"))
+            elif Path(path) in self.inputs:
+                path = str(mirror.place(Path(path)))
+            return " ".join(map(quote, (record, name, kind, path, origin)))
+
+        (scratch / "manifest").write_text(_FILE_PARAMETER.sub(redirect, self.manifest), encoding="utf-8")
+        arguments = ("run", "manifest", "--scalars", SCALARS, "--vectors", VECTORS)
+        done = run_program([mirror.place(self.executable), *arguments], scratch)
+        message = mirror.hide(done.stderr).strip().removeprefix("cowsim-kernel: ")
+        if done.returncode == InputError.exit_status:
+            raise _input_error(message)
+        deadlocked = done.returncode == DeadlockError.exit_status
+        if done.returncode != 0 and not deadlocked:
+            raise CowsimError(f"the kernel {ending(done.returncode)}\n{message}".strip())
+        timing = _TIMING.search(done.stdout)
+        return Outcome(
+            setup_seconds=float(timing[1]) if timing else 0.0,
+            simulate_seconds=float(timing[2]) if timing else 0.0,
+            deadlock=message if deadlocked else "",
+            warnings=[] if deadlocked else message.splitlines(),
+            outputs={name: path for path, name in output_names.items()},
+        )
+
+
+@dataclass(frozen=True)
+class EmbeddedRun(PlannedRun):
+    run: config.Run
+    ned_path: Sequence[Path]
+
+    def prepare(self) -> Prepared:
+        manifest = config.resolve(self.run, self.ned_path)
+        executable = kernel_executable().absolute()
+        inputs = file_digests([executable, *manifest.input_files])
+        task = EmbeddedTask(
+            key=cache_key(manifest.model_text, inputs),
+            kernel=f"embedded-{inputs[executable][:12]}",
+            inputs=inputs,
+            installed={},
+            executable=executable,
+            manifest=manifest.text,
+        )
+        return Prepared(task, tuple(_HEADER.findall(manifest.text)), tuple(map(str, manifest.warnings)))
+
+
+def plan(job: Job, libraries: Sequence[Path], ned_path: Sequence[Path]) -> list[PlannedRun]:
+    if libraries:
+        raise InputError("the embedded kernel loads no libraries; use --kernel omnetpp", libraries[0])
+    kernel_executable()
+    runs = config.list_runs(job.ini, job.config, job.run_filter, job.overrides)
+    return [EmbeddedRun(job, run.number, run.repetition, run.itervars, run, ned_path) for run in runs]

@@ -1,0 +1,225 @@
+"""Runs under OMNeT++'s Cmdenv, which lists and resolves them itself, so any model will do."""
+
+import re
+import shutil
+import sys
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cowsim import config, paths
+from cowsim.campaign.digests import ABSENT, cache_key, file_digest, file_digests, text_digest
+from cowsim.campaign.processes import ending, run_program
+from cowsim.campaign.records import Job
+from cowsim.campaign.tasks import SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Prepared, Task
+from cowsim.errors import CowsimError, InputError
+from cowsim.files import read_text
+from cowsim.resultfile import unquote
+
+_LIBRARY_SUFFIX = ".dylib" if sys.platform == "darwin" else ".so"
+_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
+_INCLUDE = re.compile(r"^include[ \t]+(.+?)[ \t]*(?:#.*)?$", re.MULTILINE)
+_RUN = re.compile(r"^Run (\d+): (.*)$", re.MULTILINE)
+_VARIABLE = re.compile(r'\$(\w+)=((?:"(?:[^"\\]|\\.)*"|.)*?)(?=, \$|$)')
+_DEADLOCK = re.compile(r"^.*\bdeadlock(?:ed)?\b[: ].*$", re.MULTILINE | re.IGNORECASE)
+
+
+def _opp_run() -> Path:
+    program = shutil.which("opp_run")
+    if program is None:
+        raise InputError(
+            "--kernel omnetpp needs OMNeT++ 6, and opp_run is not on the PATH; "
+            "install OMNeT++ and source its setenv, or use --kernel embedded"
+        )
+    return Path(program).absolute()
+
+
+def _library_file(library: Path) -> Path | None:
+    """A library is named by its file or, as for opp_run, without "lib" and the suffix."""
+    candidates = (library, library.with_name(f"lib{library.name}{_LIBRARY_SUFFIX}"))
+    return next((file.absolute() for file in candidates if file.is_file()), None)
+
+
+def _library_files(libraries: Iterable[Path]) -> list[Path]:
+    own = _library_file(paths.ROOT / "src" / "cowsim")
+    if own is None:
+        missing = f"src/libcowsim{_LIBRARY_SUFFIX}"
+        raise InputError(
+            f"--kernel omnetpp needs the model library {missing}; run make omnetpp in a checkout"
+        )
+    files = [own]
+    for library in libraries:
+        file = _library_file(library)
+        if file is None:
+            raise InputError("no such library", library)
+        files.append(file)
+    return list(dict.fromkeys(files))
+
+
+def _ini_files(ini: Path) -> list[Path]:
+    found = [ini]
+    for file in found:
+        included = ((file.parent / name).resolve() for name in _INCLUDE.findall(read_text(file)))
+        found += [path for path in included if path not in found]
+    return found
+
+
+def _option(settings: str, name: str) -> str:
+    match = re.search(rf"^\t{name} = (.*)$", settings, re.MULTILINE)
+    return match[1].replace('"', "") if match else ""
+
+
+def _named_paths(text: str, folders: Iterable[Path]) -> set[Path]:
+    """Whatever file a string in the text could name."""
+    names = {unquote(literal) for literal in _STRING.findall(text)}
+    return {(folder / name).resolve() for folder in folders for name in names if name.isprintable() and name}
+
+
+def _error_text(stderr: str) -> str:
+    return stderr.replace("<!> Error: ", "").replace("<!> ", "").strip()
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """What all runs of a job share."""
+
+    job: Job
+    ini_files: Sequence[Path]  # the job's own first
+    libraries: Sequence[Path]
+    ned_path: Sequence[Path]
+
+    def command(self, mirror: Mirror, own_options: Sequence[str], overrides: Sequence[str]) -> list[str]:
+        command = [str(_opp_run()), "-u", "Cmdenv", "-s", "-f", str(mirror.place(self.ini_files[0]))]
+        command += ["-c", self.job.config, *own_options]
+        for library in self.libraries:
+            command += ["-l", str(library.with_name(library.stem.removeprefix("lib")))]
+        for folder in self.ned_path:
+            command += ["-n", str(mirror.place(folder))]
+        lines = (line.partition("=") for line in overrides)
+        return command + [f"--{key.strip()}={value.strip()}" for key, _, value in lines]
+
+
+@dataclass(frozen=True)
+class OmnetppTask(Task):
+    invocation: Invocation
+    number: int
+    # Files that the run may write, or read if they exist: their digests before it starts.
+    watched: Mapping[Path, str]
+
+    def shipped_files(self) -> Iterable[Path]:
+        return [*self.inputs, *(path for path, digest in self.watched.items() if digest != ABSENT)]
+
+    def launch(self, scratch: Path, mirror: Mirror) -> Outcome:
+        own_options = ["-r", str(self.number), "--cmdenv-redirect-output=false"]
+        own_options += [
+            f'--output-scalar-file="{scratch / SCALARS}"',
+            f'--output-vector-file="{scratch / VECTORS}"',
+        ]
+        overrides = self.invocation.job.overrides
+        if mirror.root:
+            overrides = self._move_into(mirror)
+        written_before = {path: _written_at(mirror.place(path)) for path in self.watched}
+        start = time.perf_counter()
+        command = self.invocation.command(mirror, own_options, overrides)
+        done = run_program(command, mirror.place(self.invocation.ini_files[0].parent))
+        outcome = Outcome(simulate_seconds=time.perf_counter() - start)
+        message = _error_text(mirror.hide(done.stderr))
+        deadlock = _DEADLOCK.search(message)
+        if done.returncode == 1 and ", event #" not in message:
+            raise InputError(message)
+        if done.returncode != 0 or not (scratch / SCALARS).is_file():
+            raise CowsimError(f"OMNeT++ {ending(done.returncode)} and left no results\n{message}".strip())
+        outcome.deadlock = message if deadlock else ""
+        for path, before in written_before.items():
+            if _written_at(mirror.place(path)) not in (None, before):
+                name = f"output{len(outcome.outputs)}"
+                shutil.copyfile(mirror.place(path), scratch / name)
+                outcome.outputs[name] = str(path)
+        if mirror.root:
+            (scratch / SCALARS).write_bytes(
+                (scratch / SCALARS).read_bytes().replace(mirror.root.encode(), b"")
+            )
+        return outcome
+
+    def _move_into(self, mirror: Mirror) -> list[str]:
+        """Makes absolute paths in the ini files point into the mirror, and gives the overrides likewise."""
+
+        def moved(literal: re.Match[str]) -> str:
+            path = Path(unquote(literal[0]))
+            known = path.is_absolute() and (path.resolve() in self.inputs or path.resolve() in self.watched)
+            return f'"{mirror.root}{literal[0][1:]}' if known else literal[0]
+
+        for folder in self.invocation.ned_path:
+            mirror.place(folder).mkdir(parents=True, exist_ok=True)
+        for ini in map(mirror.place, self.invocation.ini_files):
+            text = re.sub(r"(?m)^include[ \t]+(?=/)", lambda line: line[0] + mirror.root, read_text(ini))
+            ini.write_text(_STRING.sub(moved, text), encoding="utf-8")
+        return [_STRING.sub(moved, line) for line in self.invocation.job.overrides]
+
+
+def _written_at(path: Path) -> tuple[int, int] | None:
+    return (path.stat().st_ino, path.stat().st_mtime_ns) if file_digest(path) != ABSENT else None
+
+
+@dataclass(frozen=True)
+class OmnetppRun(PlannedRun):
+    invocation: Invocation
+    settings: str  # the ini lines in force, with the iteration variables filled in
+    user_ned_path: Sequence[Path]
+
+    def _resolved(self) -> config.Manifest | None:
+        """Our resolver knows a run's files exactly, and finds misspelt keys, where it knows the model."""
+        try:
+            (run,) = config.list_runs(self.job.ini, self.job.config, str(self.number), self.job.overrides)
+            return config.resolve(run, self.user_ned_path)
+        except CowsimError:
+            return None
+
+    def prepare(self) -> Prepared:
+        invocation = self.invocation
+        ini_folders = {file.parent for file in invocation.ini_files}
+        listed = re.split(r"[;:]", _option(self.settings, "ned-path"))
+        ned_folders = [
+            *invocation.ned_path,
+            *(folder / name for folder in ini_folders for name in listed if name),
+        ]
+        ned_files = {file.resolve() for folder in ned_folders for file in folder.rglob("*.ned")}
+        loaded = (
+            folder / name for folder in ini_folders for name in _option(self.settings, "load-libs").split()
+        )
+        installed = file_digests([*invocation.libraries, *filter(None, map(_library_file, loaded))])
+        inputs = file_digests(ned_files)
+        watched = file_digests(invocation.ini_files)
+        manifest = self._resolved()
+        if manifest:
+            inputs |= file_digests(manifest.input_files)
+        else:
+            watched |= file_digests(_named_paths(self.settings, ini_folders))
+        kernel = text_digest(file_digest(_opp_run()), *installed.values())
+        model = text_digest(kernel, self.job.config, str(self.number), self.settings)
+        key = cache_key(model, inputs | watched)
+        if manifest:
+            watched |= dict.fromkeys(manifest.output_files, ABSENT)
+        task = OmnetppTask(key, f"omnetpp-{kernel[:12]}", inputs, installed, invocation, self.number, watched)
+        return Prepared(task, None, tuple(map(str, manifest.warnings)) if manifest else ())
+
+
+def plan(job: Job, libraries: Sequence[Path], ned_path: Sequence[Path]) -> list[PlannedRun]:
+    _opp_run()
+    ini = job.ini.resolve()
+    folders = [paths.NED, *ned_path]
+    invocation = Invocation(job, _ini_files(ini), _library_files(libraries), folders)
+    query = ["-q", "runconfig", *(["-r", job.run_filter] if job.run_filter else [])]
+    done = run_program(invocation.command(Mirror(), query, job.overrides), ini.parent)
+    if done.returncode != 0:
+        raise InputError(_error_text(done.stderr) or f"OMNeT++ {ending(done.returncode)}", job.ini)
+    _, *parts = _RUN.split(done.stdout)
+    runs: list[PlannedRun] = []
+    for number, variables, settings in zip(parts[0::3], parts[1::3], parts[2::3], strict=True):
+        itervars = dict(_VARIABLE.findall(variables))
+        repetition = int(itervars.pop("repetition"))
+        runs.append(
+            OmnetppRun(job, int(number), repetition, itervars, invocation, settings.rstrip(), ned_path)
+        )
+    return runs

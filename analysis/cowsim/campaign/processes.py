@@ -1,0 +1,96 @@
+"""Child processes that never outlive the campaign, however it ends."""
+
+import ctypes
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_PR_SET_PDEATHSIG = 1
+_DIE_WITH_PARENT = (
+    partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL))
+    if sys.platform == "linux"
+    else None
+)
+
+
+def run_program(command: Sequence[str | Path], folder: Path) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command,
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        preexec_fn=_DIE_WITH_PARENT,
+    )
+
+
+def ending(status: int) -> str:
+    return (
+        f"was ended by a signal: {signal.strsignal(-status)}" if status < 0 else f"ended with status {status}"
+    )
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _follow_parent(lifeline: int, parents_end: int) -> None:
+    """In a worker: leaves Ctrl-C to the parent, and exits once the parent's end of the pipe closes."""
+
+    def wait() -> None:
+        os.read(lifeline, 1)
+        os._exit(1)
+
+    os.close(parents_end)
+    signal.signal(signal.SIGINT, lambda *_: None)  # unlike SIG_IGN, the kernels do not inherit a handler
+    threading.Thread(target=wait, daemon=True).start()
+
+
+class LocalPool:
+    """Worker processes, which are replaced if one is lost. A pool of one works in this process."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._pipe = os.pipe()
+        self._executor = self._start() if size > 1 else None
+
+    def _start(self) -> ProcessPoolExecutor:
+        # Forked workers start at once, and need no `__main__` guard in a user's script.
+        context = multiprocessing.get_context("fork")
+        executor = ProcessPoolExecutor(self.size, context, _follow_parent, self._pipe)
+        executor.submit(int)  # forks now, before a progress bar or a Dask client starts threads
+        return executor
+
+    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+        if self._executor is None:
+            future: Future[T] = Future()
+            try:
+                future.set_result(function(*arguments))
+            except Exception as error:
+                future.set_exception(error)
+            return future
+        try:
+            return self._executor.submit(function, *arguments)
+        except BrokenProcessPool:
+            self._executor.shutdown()
+            self._executor = self._start()
+            return self._executor.submit(function, *arguments)
+
+    def close(self) -> None:
+        os.write(self._pipe[1], bytes(self.size))  # a byte for each worker, busy or not
+        for end in self._pipe:
+            os.close(end)
+        if self._executor is not None:
+            self._executor.shutdown()

@@ -1,0 +1,159 @@
+"""A campaign's folder: result files by run, and below `.cache` the results of each simulation by key."""
+
+import fcntl
+import importlib.metadata
+import shutil
+import subprocess
+import tempfile
+import zipfile
+import zlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+from typing import IO
+from urllib.parse import quote as percent_encode
+
+from cowsim import paths
+from cowsim.campaign.digests import text_digest
+from cowsim.campaign.tasks import SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Task
+from cowsim.files import replacing
+from cowsim.resultfile import quote
+
+_HEADER_KINDS = (b"version ", b"run ", b"attr ", b"itervar ", b"config ")
+_VOLATILE = ("run ", "attr datetime", "attr processid ", "config output-")
+_LONGEST_NAME = 160
+
+
+@cache
+def version() -> str:
+    """The release, and in a checkout the commit."""
+    release = importlib.metadata.version("cowsim")
+    if (paths.ROOT / ".git").exists():
+        with suppress(OSError, subprocess.CalledProcessError):
+            command = ["git", "--no-optional-locks", "-C", str(paths.ROOT), "rev-parse", "--short=12", "HEAD"]
+            commit = subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
+            return f"{release}+{commit}"
+    return release
+
+
+def result_names(runs: Sequence[PlannedRun]) -> list[Path]:
+    """A .sca file for each run, named much as OMNeT++ would, in a folder for each ini if there are several."""
+    several = len({run.job.ini for run in runs}) > 1
+    names = []
+    uses: Counter[str] = Counter()
+    for run in runs:
+        variables = ",".join(f"{name}={value}" for name, value in run.itervars.items()).replace('"', "")
+        stem = percent_encode("-".join(filter(None, (run.job.config, variables))), safe="=,")
+        if len(stem) > _LONGEST_NAME:
+            stem = f"{stem[:_LONGEST_NAME]}-{text_digest(stem)[:12]}"
+        folder = run.job.ini.resolve().parent.name.lstrip(".") if several else ""
+        name = str(Path(folder, f"{stem}-#{run.repetition}"))
+        uses[name.lower()] += 1
+        names.append(Path(f"{name}.sca" if uses[name.lower()] == 1 else f"{name}-{uses[name.lower()]}.sca"))
+    return names
+
+
+def _read_header(stream: IO[bytes]) -> tuple[list[str], bytes]:
+    """The header's lines after the version, and the line that follows them."""
+    lines = []
+    while (line := stream.readline()).startswith(_HEADER_KINDS):
+        lines.append(line.decode(errors="surrogateescape").rstrip("\n"))
+    return lines[1:], line
+
+
+class Store:
+    def __init__(self, out: Path) -> None:
+        self.out = out.absolute()
+        self._cache = self.out / ".cache"
+        self._scratch = self._cache / "scratch"
+
+    @contextmanager
+    def opened(self) -> Iterator[None]:
+        """Several campaigns may share a folder. One that finds itself alone clears what killed ones left."""
+        self._cache.mkdir(parents=True, exist_ok=True)
+        with (self._cache / "lock").open("a+") as lock:
+            with suppress(OSError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                shutil.rmtree(self._scratch, ignore_errors=True)
+            with suppress(OSError):  # some network file systems have no locks
+                fcntl.flock(lock, fcntl.LOCK_SH)
+            self._scratch.mkdir(exist_ok=True)
+            yield
+
+    @contextmanager
+    def _scratch_folder(self) -> Iterator[Path]:
+        with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as folder:
+            yield Path(folder)
+
+    def _bundle(self, key: str) -> Path:
+        return self._cache / f"{key}.zip"
+
+    def holds(self, key: str) -> bool:
+        try:
+            with zipfile.ZipFile(self._bundle(key)) as bundle:
+                return bundle.testzip() is None
+        except (OSError, EOFError, zipfile.BadZipFile, zlib.error):
+            return False
+
+    def simulate(self, task: Task) -> None:
+        with self._scratch_folder() as scratch:
+            task.simulate(scratch, Mirror()).replace(self._bundle(task.key))
+
+    def keep(self, key: str, bundle: bytes) -> None:
+        with self._scratch_folder() as scratch:
+            (scratch / "bundle").write_bytes(bundle)
+            (scratch / "bundle").replace(self._bundle(key))
+
+    def publish(
+        self, run: PlannedRun, name: Path, key: str, kernel: str, header: Sequence[str] | None
+    ) -> Outcome:
+        """Writes a run's files from the stored results, under the run's own header."""
+        scalars = self.out / name
+        with zipfile.ZipFile(self._bundle(key)) as bundle, self._scratch_folder() as scratch:
+            outcome = Outcome.read(bundle)
+            if header is None:
+                with bundle.open(SCALARS) as stream:
+                    header = _read_header(stream)[0]
+            # Equal run ids are merged on loading, and a kernel's own are not unique across ini files.
+            lasting = (line for line in header if not line.startswith(_VOLATILE))
+            run_id = f"{run.job.config}-{run.number}-{text_digest(key, str(name), *lasting)[:16]}"
+            lines = ["version 3", f"run {quote(run_id)}", f"attr cowsimKernel {kernel}"]
+            lines += [f"attr cowsimVersion {version()}", *(line for line in header if line[:4] != "run ")]
+            heading = "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape")
+            members = set(bundle.namelist())
+            scalars.parent.mkdir(exist_ok=True)
+            for member, destination in outcome.outputs.items():
+                if member in members:
+                    with replacing(Path(destination)) as partial, partial.open("wb") as copy:
+                        shutil.copyfileobj(bundle.open(member), copy)
+            files = {VECTORS: scalars.with_suffix(".vec"), SCALARS: scalars}  # a .sca marks a finished run
+            stale = [
+                member
+                for member in files
+                if member in members and not _is_current(files[member], bundle, member, lines[1])
+            ]
+            for member in stale:
+                with bundle.open(member) as source, (scratch / member).open("wb") as copy:
+                    copy.write(heading + _read_header(source)[1])
+                    shutil.copyfileobj(source, copy)
+            if VECTORS not in members:
+                files[VECTORS].unlink(missing_ok=True)
+            for member in stale:
+                (scratch / member).replace(files[member])
+        return outcome
+
+
+def _is_current(path: Path, bundle: zipfile.ZipFile, member: str, run_line: str) -> bool:
+    """Whether the file is of this very run, and whole."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as published, bundle.open(member) as stored:
+        header, first_line = _read_header(published)
+        if header[:1] != [run_line] or first_line != _read_header(stored)[1]:
+            return False
+        while (block := stored.read(2**20)) == published.read(2**20):
+            if not block:
+                return True
+    return False

@@ -1,0 +1,109 @@
+"""What the driver needs of a kernel: runs to prepare, and tasks to simulate."""
+
+import json
+import zipfile
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Self
+
+from cowsim.campaign.digests import file_digest
+from cowsim.campaign.records import Job
+from cowsim.errors import CowsimError
+
+SCALARS = "scalars.sca"
+VECTORS = "vectors.vec"
+_OUTCOME = "outcome.json"
+
+
+@dataclass
+class Outcome:
+    """How a simulation that left results went."""
+
+    setup_seconds: float = 0.0
+    simulate_seconds: float = 0.0
+    deadlock: str = ""
+    warnings: list[str] = field(default_factory=list)
+    outputs: dict[str, str] = field(
+        default_factory=dict
+    )  # a file in the scratch folder, and where it belongs
+
+    @classmethod
+    def read(cls, bundle: zipfile.ZipFile) -> Self:
+        return cls(**json.loads(bundle.read(_OUTCOME)))
+
+
+@dataclass(frozen=True)
+class Mirror:
+    """Where a task finds its files: below a root on a remote worker, or else in their own places."""
+
+    root: str = ""
+
+    def place(self, path: Path) -> Path:
+        return Path(self.root + str(path))
+
+    def hide(self, text: str) -> str:
+        return text.replace(self.root, "") if self.root else text
+
+
+@dataclass(frozen=True)
+class Task(ABC):
+    """One simulation. Tasks with equal keys give equal results."""
+
+    key: str
+    kernel: str  # its name and the start of its digest, for the result files
+    inputs: Mapping[Path, str]  # digests of the files that it reads, which a remote worker is sent
+    installed: Mapping[Path, str]  # digests of those that a remote worker must have
+
+    @abstractmethod
+    def launch(self, scratch: Path, mirror: Mirror) -> Outcome:
+        """Leaves SCALARS, perhaps VECTORS, and the outcome's outputs in the scratch folder."""
+
+    def shipped_files(self) -> Iterable[Path]:
+        return self.inputs
+
+    def simulate(self, scratch: Path, mirror: Mirror) -> Path:
+        """Gives all results as one zip file, which can be stored or sent whole."""
+        outcome = self.launch(scratch, mirror)
+        changed = [path for path, digest in self.inputs.items() if file_digest(mirror.place(path)) != digest]
+        changed += [path for path, digest in self.installed.items() if file_digest(path) != digest]
+        if changed:
+            raise CowsimError(f"{changed[0]} changed during the run; repeat the command")
+        path = scratch / "bundle.zip"
+        with zipfile.ZipFile(
+            path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
+        ) as bundle:
+            bundle.writestr(_OUTCOME, json.dumps(asdict(outcome)))
+            for name in (SCALARS, VECTORS, *outcome.outputs):
+                if (scratch / name).is_file():
+                    bundle.write(scratch / name, name)
+        return path
+
+
+@dataclass(frozen=True)
+class Prepared:
+    task: Task
+    header: tuple[str, ...] | None  # the run's own header lines; None keeps those that the kernel wrote
+    warnings: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class PlannedRun(ABC):
+    job: Job
+    number: int
+    repetition: int
+    itervars: Mapping[str, str]
+
+    @property
+    def variables(self) -> str:
+        """As `opp_run -q runs` prints them."""
+        pairs = {**self.itervars, "repetition": self.repetition}
+        return ", ".join(f"${name}={value}" for name, value in pairs.items())
+
+    @property
+    def label(self) -> str:
+        return f"{self.job.config} run {self.number} ({self.variables})"
+
+    @abstractmethod
+    def prepare(self) -> Prepared: ...

@@ -1,7 +1,6 @@
 """A campaign's folder: result files by run, and below `.cache` the results of each simulation by key."""
 
 import fcntl
-import importlib.metadata
 import shutil
 import subprocess
 import tempfile
@@ -15,7 +14,7 @@ from pathlib import Path
 from typing import IO
 from urllib.parse import quote as percent_encode
 
-from cowsim import paths
+from cowsim import __version__, paths
 from cowsim.campaign.digests import text_digest
 from cowsim.campaign.tasks import SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Task
 from cowsim.files import replacing
@@ -29,17 +28,16 @@ _LONGEST_NAME = 160
 @cache
 def version() -> str:
     """The release, and in a checkout the commit."""
-    release = importlib.metadata.version("cowsim")
     if (paths.ROOT / ".git").exists():
         with suppress(OSError, subprocess.CalledProcessError):
             command = ["git", "--no-optional-locks", "-C", str(paths.ROOT), "rev-parse", "--short=12", "HEAD"]
             commit = subprocess.run(command, capture_output=True, text=True, check=True).stdout.strip()
-            return f"{release}+{commit}"
-    return release
+            return f"{__version__}+{commit}"
+    return __version__
 
 
 def result_names(runs: Sequence[PlannedRun]) -> list[Path]:
-    """A .sca file for each run, named much as OMNeT++ would, in a folder for each ini if there are several."""
+    """A .sca file for each run, named much as OMNeT++ would. Several ini files get a folder each."""
     several = len({run.job.ini for run in runs}) > 1
     names = []
     uses: Counter[str] = Counter()

@@ -1,0 +1,63 @@
+package cowsim.routing;
+
+import cowsim.contract.Model;
+
+//
+// Shortest paths that never go up after going down. A link's up end is the one
+// with the lower (distance from the mapper's root, switch number).
+//
+simple UpDown extends Model like IRoutingAlgorithm
+{
+    parameters:
+        @model(UpDown);
+        @display("i=block/routing");
+        bool itbs = default(false); // allow a turn from down to up through an ITB, where the switch has a host
+        bool fewestItbs = default(false); // among the shortest paths, keep those with the fewest ITBs
+}
+
+//
+// Any shortest path, with an ITB at each turn from down to up.
+//
+simple UpDownItb extends UpDown like IRoutingAlgorithm
+{
+    parameters:
+        itbs = true;
+}
+
+//
+// The shortest paths that need the fewest ITBs.
+//
+simple UpDownFewestItbs extends UpDownItb like IRoutingAlgorithm
+{
+    parameters:
+        fewestItbs = true;
+}
+
+//
+// Up*/down* on a depth-first spanning tree, after Sancho, Robles and Duato. It
+// searches for its root, unless the mapper is given one.
+//
+simple DepthFirstUpDown extends UpDown like IRoutingAlgorithm
+{
+    parameters:
+        @model(DepthFirstUpDown);
+}
+
+//
+// Any shortest path, with an ITB at each turn that ~DepthFirstUpDown forbids.
+//
+simple DepthFirstUpDownItb extends DepthFirstUpDown like IRoutingAlgorithm
+{
+    parameters:
+        itbs = true;
+}
+
+//
+// The routes in the mapper's `importFile`.
+//
+simple ImportedRoutes extends Model like IRoutingAlgorithm
+{
+    parameters:
+        @model(ImportedRoutes);
+        @display("i=block/table");
+}

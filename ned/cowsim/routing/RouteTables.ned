@@ -1,0 +1,31 @@
+package cowsim.routing;
+
+//
+// The routing algorithms, under the names by which selectors ask the ~Mapper for
+// their tables. One that nobody asks for computes nothing. To try your own, set
+// `**.tables.TABLE.typename` and use the routing ~TABLE.
+//
+module RouteTables
+{
+    parameters:
+        @display("i=block/table2");
+    submodules:
+        UD: <default("UpDown")> like IRoutingAlgorithm {
+            @display("p=60,50");
+        }
+        UD_MITB: <default("UpDownFewestItbs")> like IRoutingAlgorithm {
+            @display("p=170,50");
+        }
+        UD_ITB: <default("UpDownItb")> like IRoutingAlgorithm {
+            @display("p=280,50");
+        }
+        DFS: <default("DepthFirstUpDown")> like IRoutingAlgorithm {
+            @display("p=60,130");
+        }
+        DFS_ITB: <default("DepthFirstUpDownItb")> like IRoutingAlgorithm {
+            @display("p=170,130");
+        }
+        TABLE: <default("ImportedRoutes")> like IRoutingAlgorithm {
+            @display("p=280,210");
+        }
+}

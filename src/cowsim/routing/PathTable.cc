@@ -1,0 +1,115 @@
+#include "cowsim/routing/PathTable.h"
+
+#include "cowsim/kernel/Random.h"
+
+#include <stdexcept>
+#include <string>
+
+namespace cowsim {
+namespace {
+
+void checkSize(std::size_t steps)
+{
+    if (steps > PathTable::mostSteps)
+        throw std::invalid_argument("the paths between all switches add up to more than the limit of " +
+                                    std::to_string(PathTable::mostSteps) + " links");
+}
+
+} // namespace
+
+PathTable::PathTable(const Fabric& itsFabric, int itsWays, std::uint64_t key, std::optional<int> root)
+    : fabric(&itsFabric), ways(itsWays), itbKey(key), treeRoot(root), columns(itsFabric.switchCount())
+{
+    std::size_t fewestSteps = 0;
+    for (const int from : fabric->edgeSwitches())
+        for (const int to : fabric->edgeSwitches())
+            fewestSteps += fabric->distance(from, to);
+    checkSize(fewestSteps * ways);
+}
+
+void PathTable::add(int from, int to, const std::vector<Step>& paths)
+{
+    checkSize(stepCount += paths.size());
+    Column& column = columns[to];
+    column.start.resize(from + 1, static_cast<std::uint32_t>(column.steps.size()));
+    column.steps.insert(column.steps.end(), paths.begin(), paths.end());
+    column.start.push_back(static_cast<std::uint32_t>(column.steps.size()));
+    if (from == fabric->edgeSwitches().back()) {
+        column.start.shrink_to_fit();
+        column.steps.shrink_to_fit();
+    }
+}
+
+int PathTable::pairsOn(int from, int to, int way) const
+{
+    const auto pairs =
+        static_cast<int>(fabric->attachmentsAt(from).size() * fabric->attachmentsAt(to).size());
+    return (pairs + ways - 1 - way) / ways;
+}
+
+std::vector<double> PathTable::channelLoads() const
+{
+    std::vector<double> loads(fabric->channelCount());
+    forEachPath([&](int from, int to, int way) {
+        const int pairs = pairsOn(from, to, way);
+        walk(from, path(from, to, way), [&](int channel, Step /*step*/) { loads[channel] += pairs; });
+    });
+    return loads;
+}
+
+const Attachment& PathTable::nearestPort(const Attachment& start, int destination) const
+{
+    const std::vector<Attachment>& ends = fabric->attachmentsOf(destination);
+    if (ends.size() == 1)
+        return ends.front();
+    // Starting at a different port for each sender spreads the ties.
+    const Attachment* nearest = &ends[(start.host + start.hostPort) % ends.size()];
+    for (const Attachment& end : ends)
+        if (path(start.at, end.at, 0).size() < path(start.at, nearest->at, 0).size())
+            nearest = &end;
+    return *nearest;
+}
+
+void PathTable::lookUp(int source, int destination, Route& route) const
+{
+    const Attachment& start = *fabric->attachment(source, route.sourcePort);
+    const Attachment& end = nearestPort(start, destination);
+    const int way =
+        ways == 1 ? 0
+                  : (start.rank * static_cast<int>(fabric->attachmentsAt(end.at).size()) + end.rank) % ways;
+    Random draws(itbKey ^
+                 (static_cast<std::uint64_t>(source) << 32U | static_cast<std::uint64_t>(destination)));
+    walk(start.at, path(start.at, end.at, way), [&](int id, Step step) {
+        const Channel& channel = fabric->channel(id);
+        if (step.itb() != Itb::None) {
+            const std::vector<Attachment>& hosts = fabric->attachmentsAt(channel.from);
+            const std::size_t rank =
+                step.itb() == Itb::AnyHost ? draws.below(hosts.size()) : channel.link % hosts.size();
+            route.flits.push_back(hosts[rank].port);
+            route.flits.push_back(itbMarker);
+        }
+        route.flits.push_back(channel.port);
+    });
+    route.flits.push_back(end.port);
+}
+
+void PathTable::addTurns(const Fabric& /*fabric*/, const std::vector<int>& sources,
+                         DependencyGraph& turns) const
+{
+    std::vector<bool> sends(fabric->switchCount());
+    for (const int source : sources)
+        for (const Attachment& start : fabric->attachmentsOf(source))
+            sends[start.at] = true;
+    forEachPath([&](int from, int to, int way) {
+        if (!sends[from] || pairsOn(from, to, way) == 0)
+            return;
+        int held = Fabric::cut;
+        walk(from, path(from, to, way), [&](int channel, Step step) {
+            if (held != Fabric::cut && step.itb() == Itb::None)
+                turns.add(held, channel);
+            held = channel;
+        });
+    });
+}
+
+} // namespace cowsim

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "cowsim/routing/RouteTable.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace cowsim {
+
+/// Which host of a switch buffers a packet before it takes the next link.
+enum class Itb : std::uint8_t {
+    None,
+    AnyHost,  ///< one drawn for each host pair
+    LinkHost, ///< the k-th for the switch's k-th link
+};
+
+/// One link of a path, in two bytes.
+class Step {
+public:
+    Step(int link, Itb before) : bits(static_cast<std::uint16_t>(link << 2 | static_cast<int>(before))) {}
+
+    /// As Channel::link.
+    int link() const { return bits >> 2; }
+    Itb itb() const { return static_cast<Itb>(bits & 3); }
+
+private:
+    std::uint16_t bits;
+};
+
+template <class T> struct Span {
+    T* first;
+    T* last;
+
+    T* begin() const { return first; }
+    T* end() const { return last; }
+    std::ptrdiff_t size() const { return last - first; }
+};
+
+/// Paths between the switches that have hosts, expanded to routes between hosts on demand. A switch pair
+/// may have several paths, its ways, over which its host pairs are dealt out.
+class PathTable final : public RouteTable {
+public:
+    /// The most steps in one table, which then takes 1 GiB.
+    static constexpr std::size_t mostSteps = std::size_t{1} << 29U;
+
+    /// `key` seeds the draw of ITB hosts. Throws std::invalid_argument if the paths cannot fit.
+    PathTable(const Fabric& itsFabric, int itsWays, std::uint64_t key, std::optional<int> root);
+
+    /// Adds the paths of a switch pair, all ways one after the other and equally long. For each
+    /// destination, sources come in rising order.
+    void add(int from, int to, const std::vector<Step>& paths);
+
+    int wayCount() const { return ways; }
+    /// How many pairs of host ports take a way.
+    int pairsOn(int from, int to, int way) const;
+    Span<const Step> path(int from, int to, int way) const
+    {
+        return pathIn<const Step>(columns[to], from, way);
+    }
+    Span<Step> path(int from, int to, int way) { return pathIn<Step>(columns[to], from, way); }
+    /// The pairs of host ports on each channel.
+    std::vector<double> channelLoads() const;
+
+    /// Calls visit(channel, step) along a path.
+    template <class S, class Visit> void walk(int from, Span<S> steps, Visit visit) const
+    {
+        for (S& step : steps) {
+            const int channel = fabric->firstChannel(from) + step.link();
+            visit(channel, step);
+            from = fabric->channel(channel).to;
+        }
+    }
+
+    /// Calls visit(from, to, way) for every path.
+    template <class Visit> void forEachPath(Visit visit) const
+    {
+        for (const int to : fabric->edgeSwitches())
+            for (const int from : fabric->edgeSwitches())
+                for (int way = 0; way < ways; ++way)
+                    visit(from, to, way);
+    }
+
+    void lookUp(int source, int destination, Route& route) const override;
+    void addTurns(const Fabric& fabric, const std::vector<int>& sources,
+                  DependencyGraph& turns) const override;
+    std::optional<int> root() const override { return treeRoot; }
+
+private:
+    /// The paths to one switch.
+    struct Column {
+        std::vector<std::uint32_t> start;
+        std::vector<Step> steps;
+    };
+
+    template <class S, class C> Span<S> pathIn(C& column, int from, int way) const
+    {
+        S* first = column.steps.data() + column.start[from];
+        std::uint32_t length = column.start[from + 1] - column.start[from];
+        if (ways > 1)
+            length /= ways;
+        return {first + way * length, first + (way + 1) * length};
+    }
+
+    const Attachment& nearestPort(const Attachment& start, int destination) const;
+
+    const Fabric* fabric;
+    int ways;
+    std::uint64_t itbKey;
+    std::optional<int> treeRoot;
+    std::vector<Column> columns;
+    std::size_t stepCount = 0;
+};
+
+} // namespace cowsim

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "cowsim/myrinet/PathSelector.h"
+#include "cowsim/routing/PathChoice.h"
+#include "cowsim/routing/RouteTable.h"
+#include "cowsim/routing/SpanningTrees.h"
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cowsim {
+
+class TableSelector;
+
+/// The mapper: explores the wiring, has route tables computed on demand, and proves them free of deadlock.
+class RouteMapper : public Mapper, public BaselineRouter {
+public:
+    static constexpr std::size_t mostSwitches = 4096;
+
+    void initialize(Stage stage) override;
+    void finish() override;
+
+    int hostCount() const override { return fabric().hostCount(); }
+    const std::vector<int>& activeHosts() const override { return fabric().activeHosts(); }
+    bool portWorks(int host, int port) const override { return fabric().attachment(host, port) != nullptr; }
+    int distance(int source, int destination) const override;
+    void admitRoute(int source, int destination, const Route& route) override;
+
+    void prepareBaseline() override;
+    void baselineRoute(int source, int destination, Route& route) const override;
+
+    /// In Stage::Prepare: the table of the algorithm with this name in `tables`, whose routes from `host`
+    /// then take part in the proof. Throws std::invalid_argument if there is no such algorithm.
+    const RouteTable& useTable(const std::string& name, int host);
+
+    const Fabric& fabric() const { return *graph; }
+    const PathChoice& pathChoice() const { return choice; }
+    /// The root that all breadth-first tables share, so that they may be mixed.
+    int root();
+    /// The root that the user gave, or else the one whose busiest link carries the fewest legal paths.
+    int bestRoot(Heights heights) const;
+    /// The root of the hosts' tables, if they have one.
+    std::optional<int> rootInUse() const;
+    /// After Stage::Verify: channels that can wait on each other; none if the routes are free of deadlock.
+    const std::vector<int>& dependencyCycle() const { return cycle; }
+
+    const SwitchNode& switchNode(int at) const { return *switchNodes[at]; }
+    const HostNode& hostNode(int host) const { return *hostNodes[host]; }
+    const TableSelector& selectorOf(int host) const;
+
+private:
+    struct TableInUse {
+        std::unique_ptr<RouteTable> table;
+        std::vector<int> hosts;
+    };
+
+    void discover();
+    TableInUse& tableNamed(const std::string& name);
+    std::vector<int> prove(const DependencyGraph& graphOfTurns) const;
+    void verify();
+
+    std::vector<SwitchNode*> switchNodes;
+    std::vector<HostNode*> hostNodes;
+    std::unique_ptr<Fabric> graph;
+    PathChoice choice;
+    std::optional<int> givenRoot;
+    std::optional<int> sharedRoot;
+    std::map<std::string, TableInUse> tables;
+    const RouteTable* baseline = nullptr;
+    std::unique_ptr<DependencyGraph> turns;
+    std::vector<int> cycle;
+};
+
+} // namespace cowsim

@@ -2,6 +2,7 @@ package cowsim.networks;
 
 import cowsim.contract.IMonitor;
 import cowsim.routing.Mapper;
+import cowsim.routing.RouteTables;
 
 //
 // What every Myrinet network needs besides its switches, hosts and cables.
@@ -14,6 +15,9 @@ module MyrinetBase
     submodules:
         mapper: Mapper {
             @display("p=50,40;is=s");
+        }
+        tables: RouteTables {
+            @display("p=50,180;is=s");
         }
         monitor: <default("Monitor")> like IMonitor {
             @display("p=50,110;is=s");

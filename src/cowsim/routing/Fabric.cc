@@ -17,8 +17,9 @@ constexpr std::uint16_t unreached = std::numeric_limits<std::uint16_t>::max();
 
 } // namespace
 
-Fabric::Fabric(Wiring connected)
-    : wiring(std::move(connected)), channelAtPort(switchCount()), bySwitch(switchCount()), byHost(hostCount())
+Fabric::Fabric(Cabling connected)
+    : cabling(std::move(connected)), channelAtPort(switchCount()), bySwitch(switchCount()),
+      byHost(hostCount())
 {
     for (int at = 0; at < switchCount(); ++at) {
         channelStart.push_back(channelCount());

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cowsim/myrinet/Route.h"
-#include "cowsim/routing/Wiring.h"
+#include "cowsim/routing/Cabling.h"
 
 #include <cstdint>
 #include <string>
@@ -29,10 +29,10 @@ struct Attachment {
 /// The working, connected part of a network, as a graph to route on. Nodes keep their numbers.
 class Fabric {
 public:
-    explicit Fabric(Wiring connected);
+    explicit Fabric(Cabling connected);
 
-    int switchCount() const { return static_cast<int>(wiring.switches.size()); }
-    int hostCount() const { return static_cast<int>(wiring.hosts.size()); }
+    int switchCount() const { return static_cast<int>(cabling.switches.size()); }
+    int hostCount() const { return static_cast<int>(cabling.hosts.size()); }
     /// The switches in use, those with the least total distance to the others first.
     const std::vector<int>& switchesFromCentre() const { return central; }
     /// The switches that have hosts, in rising order.
@@ -58,7 +58,7 @@ public:
                 return &candidate;
         return nullptr;
     }
-    const std::vector<FarEnd>& portsOf(int at) const { return wiring.switches[at]; }
+    const std::vector<FarEnd>& portsOf(int at) const { return cabling.switches[at]; }
 
     /// In links, between two switches in use.
     int distance(int from, int to) const { return distances[from][to]; }
@@ -73,7 +73,7 @@ public:
 private:
     void measureDistances();
 
-    Wiring wiring;
+    Cabling cabling;
     std::vector<Channel> channels;
     std::vector<int> channelStart;
     std::vector<std::vector<int>> channelAtPort;

@@ -54,17 +54,17 @@ void RouteMapper::discover()
     if (switchNodes.size() > mostSwitches)
         throw std::invalid_argument("the network has " + std::to_string(switchNodes.size()) +
                                     " switches, more than the limit of " + std::to_string(mostSwitches));
-    Wiring wiring = Wiring::explore(switchNodes, hostNodes);
-    for (const auto& [parameter, fail] :
-         {std::pair("failedLinks", &Wiring::failLinks), std::pair("failedSwitches", &Wiring::failSwitches)}) {
+    Cabling cabling = Cabling::explore(switchNodes, hostNodes);
+    for (const auto& [parameter, fail] : {std::pair("failedLinks", &Cabling::failLinks),
+                                          std::pair("failedSwitches", &Cabling::failSwitches)}) {
         try {
-            (wiring.*fail)(context().stringParameter(parameter));
+            (cabling.*fail)(context().stringParameter(parameter));
         } catch (const std::invalid_argument& fault) {
             refuse(parameter, fault.what());
         }
     }
-    wiring.keepLargestPart(context().boolParameter("largestComponent"));
-    graph = std::make_unique<Fabric>(std::move(wiring));
+    cabling.keepLargestPart(context().boolParameter("largestComponent"));
+    graph = std::make_unique<Fabric>(std::move(cabling));
     turns = std::make_unique<DependencyGraph>(*graph);
 
     if (const auto given = static_cast<int>(intParameter("root", -1, graph->switchCount() - 1)); given >= 0) {

@@ -18,13 +18,13 @@ struct FarEnd {
 };
 
 /// The cables of a network, by node and port. Methods throw std::invalid_argument with the cause.
-struct Wiring {
+struct Cabling {
     std::vector<std::vector<FarEnd>> switches;
     std::vector<std::vector<FarEnd>> hosts;
     std::vector<bool> hostFailed; ///< its switches have all failed
 
-    static Wiring explore(const std::vector<SwitchNode*>& switchNodes,
-                          const std::vector<HostNode*>& hostNodes);
+    static Cabling explore(const std::vector<SwitchNode*>& switchNodes,
+                           const std::vector<HostNode*>& hostNodes);
 
     /// "0-1" is every cable between two switches, and "0:4" the cable in port 4 of switch 0.
     void failLinks(std::string_view list);

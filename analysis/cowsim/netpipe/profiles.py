@@ -1,0 +1,72 @@
+"""The interconnects that `cowsim netpipe` knows. Each is a configuration of an ini file."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cowsim.errors import InputError
+from cowsim.kernels import Kernel
+from cowsim.netpipe.curve import Row, curve_of
+from cowsim.paths import SIMULATIONS
+
+if TYPE_CHECKING:
+    from cowsim.campaign import Job
+
+
+@dataclass(frozen=True)
+class Extension:
+    """Shared libraries and NED folders to load under OMNeT++."""
+
+    libraries: Sequence[Path] = ()
+    ned_path: Sequence[Path] = ()
+
+
+@dataclass(frozen=True)
+class Profile:
+    folder: str  # under simulations/
+    config: str
+    title: str
+    # Given if it runs only under OMNeT++, as on INET. The call may raise an error that says what to install.
+    extension: Callable[[], Extension] | None = None
+    overrides: tuple[str, ...] = ()
+
+    def job(self, overrides: Sequence[str] = ()) -> Job:
+        from cowsim.campaign import Job
+
+        return Job(SIMULATIONS / self.folder / "omnetpp.ini", self.config, "", (*overrides, *self.overrides))
+
+
+PROFILES: dict[str, Profile] = {
+    "myrinet": Profile("netpipe-myrinet", "Myrinet", "Myrinet, raw messages"),
+}
+
+
+def find_profile(text: str) -> Profile:
+    name = text.strip().lower()
+    if name not in PROFILES:
+        raise InputError(f"there is no profile {text!r}; the profiles are {', '.join(PROFILES)}")
+    return PROFILES[name]
+
+
+def run_profile(
+    profile: Profile, kernel: Kernel = Kernel.EMBEDDED, overrides: Sequence[str] = ()
+) -> list[Row]:
+    """Simulates a profile, with further ini lines. One with an extension always runs under OMNeT++."""
+    from cowsim.campaign import run_campaign
+
+    extension = profile.extension() if profile.extension else Extension()
+    with tempfile.TemporaryDirectory(prefix="cowsim-") as folder:
+        campaign = run_campaign(
+            [profile.job(overrides)],
+            Path(folder),
+            Kernel.OMNETPP if profile.extension else kernel,
+            progress=False,
+            libraries=extension.libraries,
+            ned_path=extension.ned_path,
+        )
+        campaign.raise_failures()
+        return curve_of(campaign.load())

@@ -1,0 +1,25 @@
+package cowsim.hosts;
+
+import cowsim.contract.IApplication;
+import cowsim.myrinet.Host;
+
+//
+// A Myrinet host that runs applications, at a cost to its cores and its bus.
+//
+module MyrinetNode extends Host
+{
+    parameters:
+        int processes = default(1); // the number of applications
+        source.typename = "QueueSource";
+        app[*].process = default(index);
+    submodules:
+        resources: HostResources {
+            @display("p=420,150");
+        }
+        transport: MyrinetTransport {
+            @display("p=300,50");
+        }
+        app[processes]: <default("NetPipeApp")> like IApplication {
+            @display("p=420,50,row,80");
+        }
+}

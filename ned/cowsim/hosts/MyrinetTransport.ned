@@ -1,0 +1,19 @@
+package cowsim.hosts;
+
+import cowsim.contract.IMessageTransport;
+import cowsim.contract.Model;
+
+//
+// User-level messages over a Myrinet NIC, in the manner of GM: one call at each
+// end, and each packet crosses the bus by DMA, with no copy and no interrupt.
+// It uses its siblings `resources` and `source`, a QueueSource.
+//
+simple MyrinetTransport extends Model like IMessageTransport
+{
+    parameters:
+        @model(MyrinetTransport);
+        @display("i=block/layer");
+        int mtu @unit(B) = default(4096B); // the payload of a full packet (assumed)
+        int headerBytes @unit(B) = default(16B); // in each packet, besides route, type and CRC (assumed)
+        int sendBuffers = default(2); // packets that may wait in the NIC for the wire (assumed)
+}

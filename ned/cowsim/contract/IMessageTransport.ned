@@ -1,8 +1,13 @@
 package cowsim.contract;
 
 //
-// Carries whole messages between hosts (C++: cowsim::MessageTransport).
+// A protocol with its NICs, which carries whole messages between hosts. It is,
+// or holds, a cowsim::MessageTransport, and uses its sibling `resources`.
 //
 moduleinterface IMessageTransport
 {
+    parameters:
+        int address; // the host's number
+    gates:
+        inout port[];
 }

@@ -1,6 +1,5 @@
 package cowsim.hosts;
 
-import cowsim.contract.IMessageTransport;
 import cowsim.contract.Model;
 
 //
@@ -8,7 +7,7 @@ import cowsim.contract.Model;
 // end, and each packet crosses the bus by DMA, with no copy and no interrupt.
 // It uses its siblings `resources` and `source`, a QueueSource.
 //
-simple MyrinetTransport extends Model like IMessageTransport
+simple MyrinetTransport extends Model
 {
     parameters:
         @model(MyrinetTransport);

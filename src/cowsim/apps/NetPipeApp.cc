@@ -44,13 +44,20 @@ private:
         if (leader)
             return;
         for (NetPipeApp* app : findAll<NetPipeApp>()) {
-            if (app->hasPeer()) {
-                app->leader = this;
-                app->pingPong = pingPong;
-                streams.push_back(app);
-            }
+            if (!app->hasPeer())
+                continue;
+            if (!leader)
+                leader = app;
+            leader->enlist(*app);
         }
-        startSize();
+        leader->startSize();
+    }
+
+    void enlist(NetPipeApp& stream)
+    {
+        stream.leader = this;
+        stream.pingPong = pingPong;
+        streams.push_back(&stream);
     }
 
     void startSize()

@@ -1,0 +1,20 @@
+package cowsim.apps;
+
+import cowsim.contract.IApplication;
+
+//
+// Sends numbered messages without waiting for an answer, and checks the order
+// of those that it gets.
+//
+// Scalars: bytesSent, bytesReceived, misorderedMessages, and throughput (10^6
+// bit/s received, from time zero to the last arrival).
+//
+simple StreamApp extends Application like IApplication
+{
+    parameters:
+        @model(StreamApp);
+        int messageSize @unit(B) = default(1MiB); // of each message
+        int messages = default(100); // to send, up to a million
+        double interval @unit(s) = default(0s); // between its calls to send
+        bool endsRun = default(true); // the run ends when the messages of all such applications have arrived
+}

@@ -1,0 +1,50 @@
+package cowsim.networks;
+
+import cowsim.hosts.Node;
+import cowsim.hosts.ServedNode;
+import cowsim.hosts.Wire;
+import cowsim.hosts.ethernet.EthernetSwitch;
+
+//
+// A flat neighborhood network: every pair of nodes shares a switch, and the
+// switches are not linked. One further NIC of each node is kept for IP, and
+// reaches a file server, whose address follows those of the nodes.
+//
+network FlatNeighborhood
+{
+    parameters:
+        string topology @inputFile; // a wiring with hosts and switches, and no links between switches
+        int hostsPerSwitch = 0; // the wiring names its own hosts
+    submodules:
+        switch[wiringCount("switch")]: EthernetSwitch {
+            gates:
+                port[wiringField("switch", index, "ports")];
+        }
+        node[wiringCount("host")]: ServedNode {
+            parameters:
+                address = index;
+            gates:
+                port[wiringField("host", index, "ports")];
+        }
+        serviceSwitch: EthernetSwitch {
+            gates:
+                port[wiringCount("host") + 1];
+        }
+        server: Node {
+            parameters:
+                address = wiringCount("host");
+                transport.typename = "IpStack";
+                app[*].typename = "StreamApp";
+                app[*].endsRun = false;
+            gates:
+                port[1];
+        }
+    connections allowunconnected:
+        for i=0..wiringCount("hostLink")-1 {
+            node[wiringField("hostLink", i, "a")].port[wiringField("hostLink", i, "aPort")] <--> Wire <--> switch[wiringField("hostLink", i, "b")].port[wiringField("hostLink", i, "bPort")];
+        }
+        for i=0..wiringCount("host")-1 {
+            node[i].service <--> Wire <--> serviceSwitch.port[i];
+        }
+        server.port[0] <--> Wire <--> serviceSwitch.port[wiringCount("host")];
+}

@@ -1,0 +1,132 @@
+#include "cowsim/hosts/ethernet/EthernetNic.h"
+
+#include "cowsim/kernel/Registry.h"
+
+namespace cowsim {
+
+COWSIM_MODEL(EthernetNic);
+
+void EthernetNic::initialize(Stage stage)
+{
+    if (stage != Stage::Configure)
+        return;
+    wire.byteTime = datarateParameter("datarate");
+    latency = timeParameter("latency");
+    interruptGap = timeParameter("interruptGap");
+    lossRate = doubleParameter("lossRate", 0, 0.5);
+    losses = randomStream("losses");
+    otherFrameBytes = intParameter("otherFrameBytes", ethernet::leastPayload, 65536);
+    const double otherLoad = doubleParameter("otherLoad", 0, 0.95);
+    if (otherLoad > 0) {
+        const std::int64_t slot = ethernet::wireBytes(otherFrameBytes) + ethernet::gap;
+        meanOtherInterval = static_cast<double>(slot) * wire.byteTime / std::max(otherLoad, 1e-5);
+        otherArrivals = randomStream("other traffic");
+        nextOtherFrame = std::llround(otherArrivals.exponential(meanOtherInterval));
+    }
+}
+
+void EthernetNic::finish()
+{
+    context().recordScalar("framesSent", static_cast<double>(framesSent), "");
+    context().recordScalar("framesLost", static_cast<double>(framesLost), "");
+}
+
+void EthernetNic::attach(HostResources& itsResources, int itsHost, bool polls, Driver itsDriver)
+{
+    resources = &itsResources;
+    address = itsHost;
+    driver = std::move(itsDriver);
+    if (polls)
+        interruptGap = 0;
+}
+
+std::vector<int> EthernetNic::neighbours() const
+{
+    const Link cable = context().portCount() > 0 ? context().link(0) : Link{};
+    if (const EthernetNic* nic = nicAt(cable))
+        return {nic->host()};
+    std::vector<int> hosts;
+    for (int port = 0; cable.peer && port < cable.peer->context().portCount(); ++port)
+        if (const EthernetNic* nic = nicAt(cable.peer->context().link(port)); nic && nic != this)
+            hosts.push_back(nic->host());
+    return hosts;
+}
+
+void EthernetNic::transmit(Frame* frame)
+{
+    unfetchedBytes += ethernet::wireBytes(frame->payloadBytes);
+    enqueue(sending, frame);
+}
+
+Picoseconds EthernetNic::timeToSend(std::int64_t payloadBytes) const
+{
+    return std::max<Picoseconds>(0, wire.freeAt - now()) +
+           timeFor(unfetchedBytes + ethernet::wireBytes(payloadBytes), wire.byteTime);
+}
+
+void EthernetNic::arrive(int /*port*/, const Message& message)
+{
+    auto* frame = static_cast<Frame*>(message.payload);
+    if (lossRate > 0 && losses.uniform() < lossRate) {
+        ++framesLost;
+        frame->release();
+        return;
+    }
+    at(now() + latency, "received", [this, frame] { enqueue(receiving, frame); });
+}
+
+void EthernetNic::enqueue(DmaEngine& engine, Frame* frame)
+{
+    engine.frames.push_back(frame);
+    if (engine.frames.size() == 1)
+        startDma(engine);
+}
+
+void EthernetNic::startDma(DmaEngine& engine)
+{
+    const std::int64_t bytes = ethernet::header + engine.frames.front()->payloadBytes;
+    at(resources->transfer(now(), bytes), "DMA done", [this, &engine] {
+        Frame* frame = engine.frames.front();
+        engine.frames.pop_front();
+        if (!engine.frames.empty())
+            startDma(engine);
+        (this->*engine.done)(frame);
+    });
+}
+
+void EthernetNic::fetched(Frame* frame)
+{
+    const Picoseconds ready = now() + latency;
+    unfetchedBytes -= ethernet::wireBytes(frame->payloadBytes);
+    ++framesSent;
+    sendOtherTraffic(ready);
+    sendAt(wire.send(ready, frame->payloadBytes), 0, frame);
+}
+
+/// Other traffic only takes up the wire, so it needs no events: it is caught up with before each frame.
+void EthernetNic::sendOtherTraffic(Picoseconds until)
+{
+    for (; nextOtherFrame <= until;
+         nextOtherFrame += std::llround(otherArrivals.exponential(meanOtherInterval)))
+        wire.send(nextOtherFrame, otherFrameBytes);
+}
+
+void EthernetNic::stored(Frame* frame)
+{
+    ring.push_back(frame);
+    if (ring.size() > 1)
+        return;
+    if (now() >= nextInterrupt)
+        notifyDriver();
+    else
+        at(nextInterrupt, "interrupt", [this] { notifyDriver(); });
+}
+
+void EthernetNic::notifyDriver()
+{
+    nextInterrupt = now() + interruptGap;
+    driver(ring);
+    ring.clear();
+}
+
+} // namespace cowsim

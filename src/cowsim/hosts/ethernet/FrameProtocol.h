@@ -1,0 +1,82 @@
+#pragma once
+
+#include "cowsim/hosts/ethernet/LinkScheduler.h"
+
+namespace cowsim {
+
+/// Messages over Ethernet frames: one ordered, reliable, flow-controlled connection to each neighbour,
+/// striped over all the NICs that reach it. GAMMA, MultiEdge and the IP stack differ in its parameters.
+class FrameProtocol : public MessageTransport {
+public:
+    void initialize(Stage stage) override;
+    void finish() override;
+
+    bool reaches(int host) const override { return connections.count(host) > 0; }
+    void send(Envelope envelope) override;
+
+private:
+    struct Connection {
+        int peer = 0;
+        std::vector<EthernetNic*> links;
+        std::size_t turn = 0;
+
+        std::deque<Fragment> unsent; ///< what is left of each message
+        SendWindow sent;
+        Picoseconds timeout = 0;
+        Picoseconds resendAt = 0;
+        bool resendTimerSet = false;
+
+        ReceiveWindow received;
+        std::int64_t assembledBytes = 0;
+        std::int64_t unacknowledged = 0;
+        Picoseconds acknowledgeAt = 0;
+        bool acknowledgeTimerSet = false;
+    };
+
+    void configure();
+    void attachNics();
+    void connect();
+    int coreFor(int preferred) const { return protocolCore >= 0 ? protocolCore : preferred; }
+    Picoseconds chargeCall(const Envelope& envelope);
+    Picoseconds chargeSend(int core);
+
+    void fillWindow(Connection& connection);
+    void resend(Connection& connection, const std::vector<Sequence>& lost);
+    void transmit(Connection& connection, Sequence sequence);
+    Frame* newFrame(Connection& connection);
+    void watchForTimeout(Connection& connection);
+
+    void takeFrames(int nic, const std::vector<Frame*>& arrived);
+    void process(int nic, const Frame& frame);
+    void reassemble(Connection& connection);
+    void acknowledge(Connection& connection, int nic);
+    void acknowledgeLater(Connection& connection, int nic);
+
+    int address = 0;
+    std::int64_t headerBytes = 0;
+    std::int64_t fragmentBytes = 0;
+    std::size_t window = 0;
+    std::int64_t acknowledgeEvery = 0;
+    Picoseconds acknowledgeDelay = 0;
+    Picoseconds resendTimeout = 0;
+    std::int64_t sendCopies = 0;
+    std::int64_t receiveCopies = 0;
+    Picoseconds extraCallCost = 0;
+    Picoseconds extraPacketCost = 0;
+    Picoseconds nicCheckCost = 0;
+    bool polling = false;
+    int protocolCore = -1;
+
+    HostResources* resources = nullptr;
+    LinkScheduler* scheduler = nullptr;
+    std::vector<EthernetNic*> nics;
+    std::map<int, Connection> connections;
+    Pool<Frame> frames;
+
+    std::int64_t bytesDelivered = 0;
+    std::int64_t misplacedFragments = 0;
+    std::int64_t framesResent = 0;
+    std::int64_t duplicateFrames = 0;
+};
+
+} // namespace cowsim

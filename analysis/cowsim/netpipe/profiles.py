@@ -68,5 +68,5 @@ def run_profile(
             libraries=extension.libraries,
             ned_path=extension.ned_path,
         )
-        campaign.raise_failures()
+        campaign.check()
         return curve_of(campaign.load())

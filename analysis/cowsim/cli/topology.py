@@ -1,0 +1,49 @@
+"""`cowsim topology`: describe and convert networks."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cowsim.cli.options import HostsPerSwitch, JsonOutput, LargestComponent, TopologyArgument
+from cowsim.cli.output import print_json, print_table
+from cowsim.topology import load_topology
+from cowsim.topology.export import export_topology
+
+command = typer.Typer(no_args_is_help=True, help="Describe a network, or write it in another format.")
+
+
+@command.command()
+def info(
+    topology: TopologyArgument,
+    hosts_per_switch: HostsPerSwitch = None,
+    largest_component: LargestComponent = False,
+    as_json: JsonOutput = False,
+) -> None:
+    """Count switches, links and hosts. Connection and diameter are those of the switches."""
+    network = load_topology(topology, hosts_per_switch, largest_component)
+    facts = {
+        "switches": len(network.switches),
+        "links": len(network.links),
+        "hosts": len(network.hosts),
+        "connected": network.connected,
+        "diameter": network.diameter(),
+        "parts": len(network.parts()),
+        "host_links": len(network.host_links),
+        "switches_without_hosts": network.hosts_on_switches().count(0),
+    }
+    if as_json:
+        print_json(facts)
+    else:
+        print_table(["", ""], [(name.replace("_", " "), value) for name, value in facts.items()])
+
+
+@command.command()
+def export(
+    topology: TopologyArgument,
+    file: Annotated[Path, typer.Argument(help="Ends in .wiring, .ned, .txt, .dot, .graphml or .svg.")],
+    hosts_per_switch: HostsPerSwitch = None,
+    largest_component: LargestComponent = False,
+) -> None:
+    """Write a network in the format that the file's extension names."""
+    export_topology(load_topology(topology, hosts_per_switch, largest_component), file)

@@ -1,0 +1,6 @@
+"""Networks of switches and hosts: generated, read from other tools' files, drawn and exported."""
+
+from cowsim.topology.loading import load_topology
+from cowsim.topology.model import Link, Node, Topology
+
+__all__ = ["Link", "Node", "Topology", "load_topology"]

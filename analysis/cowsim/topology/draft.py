@@ -1,0 +1,165 @@
+"""What an importer has found in a file, and the rules that all formats share."""
+
+import logging
+import re
+from collections import defaultdict, deque
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import NoReturn
+
+from cowsim.errors import InputError
+from cowsim.topology.kernel import read_wiring_text
+from cowsim.topology.model import Link, Node, Topology
+
+MAX_SWITCHES = 4096
+MAX_HOSTS = 65536
+MAX_LINKS = 2**20
+
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+def is_whole_number(text: str) -> bool:
+    return text.isascii() and text.isdecimal() and len(text) <= 24
+
+
+def warn(source: str, line: int | None, text: str) -> None:
+    logging.getLogger("cowsim").warning("cowsim: warning: %s", InputError(text, source, line))
+
+
+@dataclass(slots=True)
+class Device:
+    name: str
+    is_host: bool
+    line: int | None
+    ports: int | None = None
+    number: int | None = None
+    """Devices of a kind are put in the order of these, if all have one."""
+
+
+@dataclass(slots=True)
+class Cable:
+    a: Hashable
+    b: Hashable
+    line: int | None
+    a_port: int | None = None
+    b_port: int | None = None
+    metres: float = 0
+    cycles: int = 0
+    directed: bool = False
+    """An arc: the same cable may be listed again from its other end."""
+
+
+@dataclass
+class Draft:
+    source: str
+    devices: dict[Hashable, Device] = field(default_factory=dict)
+    cables: list[Cable] = field(default_factory=list)
+
+    def refuse(self, cause: str, line: int | None = None) -> NoReturn:
+        raise InputError(cause, self.source, line)
+
+    def warn(self, text: str, line: int | None = None) -> None:
+        warn(self.source, line, text)
+
+    def add_device(self, key: Hashable, device: Device) -> Device:
+        if key in self.devices:
+            self.refuse(f"{key} is declared twice", device.line)
+        self.check_device_count(len(self.devices) + 1, device.line)
+        self.devices[key] = device
+        return device
+
+    def check_device_count(self, count: int, line: int | None) -> None:
+        if count > MAX_SWITCHES + MAX_HOSTS:
+            self.refuse(f"more than the limit of {MAX_SWITCHES} switches and {MAX_HOSTS} hosts", line)
+
+    def add_cable(self, cable: Cable) -> None:
+        if len(self.cables) == 2 * MAX_LINKS:
+            self.refuse(f"more than the limit of {MAX_LINKS} links", cable.line)
+        self.cables.append(cable)
+
+    def whole_number(self, text: str, meaning: str, line: int | None) -> int:
+        digits = text.strip().removesuffix(".0")
+        if not is_whole_number(digits):
+            self.refuse(f"{meaning} must be a whole number, not {text!r}", line)
+        return int(digits)
+
+    def build(self, hosts_per_switch: int | None) -> Topology:
+        if not self.devices:
+            self.refuse("it names no switches and no hosts")
+        switches, hosts = self._ordered(is_host=False), self._ordered(is_host=True)
+        number = {key: place for keys in (switches, hosts) for place, key in enumerate(keys)}
+        cables = self._pair_arcs(self._usable_cables())
+        links = [cable for cable in cables if not self.devices[cable.a].is_host]
+        host_links = _close_up_host_ports([cable for cable in cables if self.devices[cable.a].is_host])
+
+        def nodes(keys: list[Hashable]) -> tuple[Node, ...]:
+            devices = (self.devices[key] for key in keys)
+            return tuple(Node(_UNPRINTABLE.sub(" ", d.name), None if d.is_host else d.ports) for d in devices)
+
+        def numbered(some: list[Cable]) -> tuple[Link, ...]:
+            return tuple(Link(number[c.a], number[c.b], c.a_port, c.b_port, c.metres, c.cycles) for c in some)
+
+        text = Topology(nodes(switches), nodes(hosts), numbered(links), numbered(host_links)).wiring_text()
+        lines = [None, *(self.devices[key].line for key in switches + hosts)]
+        lines += [cable.line for cable in links + host_links]
+        return read_wiring_text(text, hosts_per_switch, self.source, lines)
+
+    def _ordered(self, is_host: bool) -> list[Hashable]:
+        keys = [key for key, device in self.devices.items() if device.is_host == is_host]
+        if all(self.devices[key].number is not None for key in keys):
+            keys.sort(key=lambda key: self.devices[key].number or 0)
+        return keys
+
+    def _usable_cables(self) -> list[Cable]:
+        usable = []
+        dropped: dict[str, list[Cable]] = defaultdict(list)
+        for cable in self.cables:
+            for end in (cable.a, cable.b):
+                if end not in self.devices:
+                    self.refuse(f"a link leads to {end}, which is not declared", cable.line)
+            if cable.a == cable.b:
+                dropped["self-loop(s)"].append(cable)
+            elif self.devices[cable.a].is_host and self.devices[cable.b].is_host:
+                dropped["link(s) between two hosts"].append(cable)
+            else:
+                usable.append(cable)
+        for kind, cables in dropped.items():
+            first = cables[0]
+            self.warn(f"dropped {len(cables)} {kind}, the first at {self.devices[first.a].name}", first.line)
+        return usable
+
+    def _pair_arcs(self, listed: Iterable[Cable]) -> list[Cable]:
+        """Makes one cable of an arc and its reverse, and turns host links to start at the host."""
+        cables, uneven = [], []
+        unanswered: dict[Hashable, deque[Cable]] = defaultdict(deque)
+        for arc in listed:
+            if arc.directed and (waiting := unanswered.get((arc.b, arc.b_port, arc.a, arc.a_port))):
+                cable = waiting.popleft()
+                if 0 != cable.metres != arc.metres != 0 or 0 != cable.cycles != arc.cycles != 0:
+                    uneven.append(arc)
+                cable.metres, cable.cycles = max(cable.metres, arc.metres), max(cable.cycles, arc.cycles)
+                continue
+            turned = self.devices[arc.b].is_host
+            cables.append(
+                replace(arc, a=arc.b, b=arc.a, a_port=arc.b_port, b_port=arc.a_port) if turned else arc
+            )
+            if arc.directed:
+                unanswered[arc.a, arc.a_port, arc.b, arc.b_port].append(cables[-1])
+        if uneven:
+            self.warn(
+                f"{len(uneven)} link(s) are longer one way than the other; took the longer", uneven[0].line
+            )
+        return cables
+
+
+def _close_up_host_ports(host_links: list[Cable]) -> list[Cable]:
+    """A route starts from a host's port 0 unless it says otherwise, so the first cable must be there."""
+    named: dict[Hashable, set[int]] = defaultdict(set)
+    for cable in host_links:
+        if cable.a_port is not None:
+            named[cable.a].add(cable.a_port)
+    ranks = {host: {port: rank for rank, port in enumerate(sorted(ports))} for host, ports in named.items()}
+    for cable in host_links:
+        if cable.a_port is not None:
+            cable.a_port = ranks[cable.a][cable.a_port]
+    return host_links

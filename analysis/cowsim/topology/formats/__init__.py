@@ -1,0 +1,1 @@
+"""One importer a format. Each module has `read(text, draft)`."""

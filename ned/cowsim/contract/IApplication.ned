@@ -5,4 +5,6 @@ package cowsim.contract;
 //
 moduleinterface IApplication
 {
+    parameters:
+        int process; // its number on its host
 }

@@ -11,7 +11,6 @@ module MyrinetNode extends Host
     parameters:
         int processes = default(1); // the number of applications
         source.typename = "QueueSource";
-        app[*].process = default(index);
     submodules:
         resources: HostResources {
             @display("p=420,150");
@@ -20,6 +19,7 @@ module MyrinetNode extends Host
             @display("p=300,50");
         }
         app[processes]: <default("NetPipeApp")> like IApplication {
+            process = default(index);
             @display("p=420,50,row,80");
         }
 }

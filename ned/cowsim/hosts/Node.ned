@@ -14,7 +14,6 @@ module Node
         @display("i=device/server;is=s");
         int address; // the number by which applications name it
         int processes = default(1); // the number of applications
-        app[*].process = default(index);
     gates:
         inout port[];
     submodules:
@@ -29,6 +28,7 @@ module Node
                 port[sizeof(parent.port)];
         }
         app[processes]: <default("NetPipeApp")> like IApplication {
+            process = default(index);
             @display("p=180,50,row,80");
         }
     connections allowunconnected:

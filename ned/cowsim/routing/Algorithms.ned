@@ -53,6 +53,42 @@ simple DepthFirstUpDownItb extends DepthFirstUpDown like IRoutingAlgorithm
 }
 
 //
+// Smart routing, after Cherkasova, Kotov and Rokicki: each cycle of the channel
+// dependency graph is broken at the turn whose loss lengthens the paths least,
+// and each switch pair's traffic is split over the shortest paths that remain so
+// as to unload the busiest links.
+//
+simple SmartRouting extends Model like IRoutingAlgorithm
+{
+    parameters:
+        @model(SmartRouting);
+        @display("i=block/routing");
+        bool itbs = default(false); // allow a forbidden turn through an ITB, where the switch has a host
+        int ways = default(4); // paths of a switch pair, over which its host pairs are dealt out
+}
+
+//
+// Balanced shortest paths, with an ITB at each turn that ~SmartRouting forbids.
+//
+simple SmartRoutingItb extends SmartRouting like IRoutingAlgorithm
+{
+    parameters:
+        itbs = true;
+}
+
+//
+// Balanced shortest paths with an ITB at every switch on the way. A switch's
+// k-th host buffers for its k-th link, and so acts as that link's output queue.
+//
+simple QueuedPaths extends Model like IRoutingAlgorithm
+{
+    parameters:
+        @model(QueuedPaths);
+        @display("i=block/routing");
+        int ways = default(4); // paths of a switch pair, over which its host pairs are dealt out
+}
+
+//
 // The routes in the mapper's `importFile`.
 //
 simple ImportedRoutes extends Model like IRoutingAlgorithm

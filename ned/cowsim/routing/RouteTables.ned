@@ -25,6 +25,15 @@ module RouteTables
         DFS_ITB: <default("DepthFirstUpDownItb")> like IRoutingAlgorithm {
             @display("p=170,130");
         }
+        SMART: <default("SmartRouting")> like IRoutingAlgorithm {
+            @display("p=60,210");
+        }
+        SMART_ITB: <default("SmartRoutingItb")> like IRoutingAlgorithm {
+            @display("p=170,210");
+        }
+        QUEUE: <default("QueuedPaths")> like IRoutingAlgorithm {
+            @display("p=280,130");
+        }
         TABLE: <default("ImportedRoutes")> like IRoutingAlgorithm {
             @display("p=280,210");
         }

@@ -102,6 +102,42 @@ simple DFS_ITB extends FixedSelector like IPathSelector
 }
 
 //
+// Smart routing: balanced paths over turns that form no cycle.
+//
+simple SMART extends FixedSelector like IPathSelector
+{
+    parameters:
+        table = default("SMART");
+}
+
+//
+// Balanced shortest paths, with an ITB at each turn that ~SMART forbids.
+//
+simple SMART_ITB extends FixedSelector like IPathSelector
+{
+    parameters:
+        table = default("SMART_ITB");
+}
+
+//
+// ~UD while the host's detector is off, and ~QueuedPaths while it is on.
+//
+module UD_ITB_QUEUE like IPathSelector
+{
+    parameters:
+        @display("i=block/routing");
+    submodules:
+        policy: DetectorSelector {
+            quietTable = default("UD");
+            congestedTable = default("QUEUE");
+            @display("p=60,50");
+        }
+        detector: <default("ContentionDetector")> like IContentionDetector {
+            @display("p=180,50");
+        }
+}
+
+//
 // The routes in the mapper's `importFile`.
 //
 simple TABLE extends FixedSelector like IPathSelector

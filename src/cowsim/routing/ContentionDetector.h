@@ -1,17 +1,21 @@
 #pragma once
 
+#include "cowsim/myrinet/Measured.h"
 #include "cowsim/routing/Detector.h"
 
 namespace cowsim {
 
 /// The detector of Flich et al.: a running mean of how much longer than its length a packet takes to leave.
-class ContentionDetector : public Detector {
+class ContentionDetector : public Detector, public Measured {
 public:
     void initialize(Stage stage) override;
 
     bool isCongested() const override { return congested; }
     void packetSent(Cycles injectionDelay, Flits length) override;
     void restart() override;
+
+    void openWindow(Cycles /*now*/) override { measuring = true; }
+    void closeWindow(Cycles /*now*/) override { measuring = false; }
 
 private:
     double riseWeight = 0;
@@ -20,7 +24,7 @@ private:
     double offThreshold = 0;
     double coefficient = 1;
     bool congested = false;
-    bool measuring = true;
+    bool measuring = false;
     Signal coefficientSignal;
     Signal congestedSignal;
 };

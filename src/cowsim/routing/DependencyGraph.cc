@@ -12,7 +12,13 @@ DependencyGraph::DependencyGraph(const Fabric& itsFabric) : fabric(&itsFabric)
         firstTurn.push_back(count);
         count += fabric->degree(fabric->channel(in).to);
     }
-    turns.resize(count);
+    words.resize(count / 64 + 1);
+}
+
+void DependencyGraph::addAll(const DependencyGraph& other)
+{
+    for (std::size_t word = 0; word < words.size(); ++word)
+        words[word] |= other.words[word];
 }
 
 void DependencyGraph::addRoute(const std::vector<int>& taken)

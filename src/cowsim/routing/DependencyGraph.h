@@ -3,6 +3,7 @@
 #include "cowsim/routing/Fabric.h"
 
 #include <cstddef>
+#include <cstdint>
 #include <vector>
 
 namespace cowsim {
@@ -14,9 +15,10 @@ public:
     explicit DependencyGraph(const Fabric& itsFabric);
 
     /// `in` ends at the switch that `out` leaves.
-    bool has(int in, int out) const { return turns[index(in, out)]; }
-    void add(int in, int out) { turns[index(in, out)] = true; }
-    void remove(int in, int out) { turns[index(in, out)] = false; }
+    bool has(int in, int out) const { return (words[index(in, out) / 64] & bit(in, out)) != 0; }
+    void add(int in, int out) { words[index(in, out) / 64] |= bit(in, out); }
+    void remove(int in, int out) { words[index(in, out) / 64] &= ~bit(in, out); }
+    void addAll(const DependencyGraph& other);
     /// Adds the turns of a result of Fabric::follow().
     void addRoute(const std::vector<int>& taken);
 
@@ -27,10 +29,11 @@ public:
 
 private:
     std::size_t index(int in, int out) const { return firstTurn[in] + fabric->channel(out).link; }
+    std::uint64_t bit(int in, int out) const { return std::uint64_t{1} << (index(in, out) % 64); }
 
     const Fabric* fabric;
     std::vector<std::size_t> firstTurn;
-    std::vector<bool> turns;
+    std::vector<std::uint64_t> words;
 };
 
 } // namespace cowsim

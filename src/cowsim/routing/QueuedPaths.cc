@@ -1,0 +1,31 @@
+#include "cowsim/kernel/Registry.h"
+#include "cowsim/routing/RouteMapper.h"
+#include "cowsim/routing/RoutingAlgorithm.h"
+
+namespace cowsim {
+
+class QueuedPaths : public RoutingAlgorithm {
+public:
+    std::unique_ptr<RouteTable> computeTable(RouteMapper& mapper) override
+    {
+        const Fabric& fabric = mapper.fabric();
+        PathChoice choice = mapper.pathChoice();
+        choice.balance = true;
+        choice.ways = static_cast<int>(intParameter("ways", 1, maxPorts));
+        const std::vector<int> heights = breadthFirstHeights(fabric, mapper.root());
+        std::unique_ptr<PathTable> table = choosePaths(
+            fabric, MoveGraph::upDown(fabric, heights, ForbiddenTurns::Buffered), choice, mapper.root());
+        table->forEachPath([&](int from, int to, int way) {
+            table->walk(from, table->path(from, to, way), [&](int id, Step& step) {
+                const int at = fabric.channel(id).from;
+                if (at != from && !fabric.attachmentsAt(at).empty())
+                    step = Step(step.link(), Itb::LinkHost);
+            });
+        });
+        return table;
+    }
+};
+
+COWSIM_MODEL(QueuedPaths);
+
+} // namespace cowsim

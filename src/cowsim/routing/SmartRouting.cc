@@ -1,0 +1,180 @@
+#include "cowsim/kernel/Registry.h"
+#include "cowsim/routing/Candidates.h"
+#include "cowsim/routing/RouteMapper.h"
+#include "cowsim/routing/RoutingAlgorithm.h"
+
+#include <algorithm>
+#include <limits>
+#include <stdexcept>
+#include <utility>
+
+namespace cowsim {
+namespace {
+
+/// Of switches x turns^2, which the time follows. 256 switches of four links stay just below it.
+constexpr double mostWork = 2.5e9;
+
+/// Forbids turns, one on each cycle of the channel dependency graph, until the shortest paths have none.
+class CycleBreaker {
+public:
+    explicit CycleBreaker(const Fabric& itsFabric)
+        : fabric(itsFabric), allowed(itsFabric), inTree(itsFabric.channelCount()),
+          targets(itsFabric.edgeSwitches().size(), Target{0, DependencyGraph(itsFabric)})
+    {
+        double turnCount = 0;
+        forEachTurn([&](int in, int out) {
+            allowed.add(in, out);
+            ++turnCount;
+        });
+        if (static_cast<double>(fabric.switchesFromCentre().size()) * turnCount * turnCount > mostWork)
+            throw std::invalid_argument(
+                "the network is too large for smart routing, whose limit is 256 switches "
+                "of four links, or fewer switches with more links");
+        markSpanningTree();
+    }
+
+    /// The turns of the paths that remain.
+    DependencyGraph run()
+    {
+        std::vector<std::size_t> stale(targets.size());
+        for (std::size_t target = 0; target < targets.size(); ++target)
+            stale[target] = target;
+        for (;;) {
+            refresh(stale);
+            DependencyGraph used(fabric);
+            for (const Target& target : targets)
+                used.addAll(target.turns);
+            const std::vector<int> cycle = used.findCycle();
+            if (cycle.empty())
+                return used;
+            const auto [in, out] = cheapestTurn(cycle);
+            allowed.remove(in, out);
+            stale = usersOf(in, out);
+        }
+    }
+
+private:
+    /// The shortest allowed paths to one switch with hosts.
+    struct Target {
+        std::int64_t hops;
+        DependencyGraph turns;
+    };
+
+    /// All but those that lead straight back.
+    template <class Visit> void forEachTurn(Visit visit) const
+    {
+        for (int in = 0; in < fabric.channelCount(); ++in) {
+            const Channel& channel = fabric.channel(in);
+            for (int out = fabric.firstChannel(channel.to); out < fabric.firstChannel(channel.to + 1); ++out)
+                if (fabric.channel(out).to != channel.from)
+                    visit(in, out);
+        }
+    }
+
+    /// Turns within a tree form no cycle, so sparing them always leaves a choice and keeps all connected.
+    void markSpanningTree()
+    {
+        const int centre = fabric.switchesFromCentre().front();
+        std::vector<int> parents(fabric.switchCount(), -1);
+        for (int id = 0; id < fabric.channelCount(); ++id)
+            if (const Channel& link = fabric.channel(id);
+                parents[link.from] < 0 &&
+                fabric.distance(centre, link.to) < fabric.distance(centre, link.from))
+                parents[link.from] = link.to;
+        for (int id = 0; id < fabric.channelCount(); ++id) {
+            const Channel& link = fabric.channel(id);
+            inTree[id] = parents[link.from] == link.to || parents[link.to] == link.from;
+        }
+    }
+
+    std::int64_t totalHops(Candidates& candidates, std::size_t target) const
+    {
+        candidates.aimAt(fabric.edgeSwitches()[target]);
+        std::int64_t hops = 0;
+        for (const int from : fabric.edgeSwitches())
+            hops += candidates.hops(from);
+        return hops;
+    }
+
+    void refresh(const std::vector<std::size_t>& stale)
+    {
+        const MoveGraph graph = MoveGraph::ofTurns(fabric, allowed, ForbiddenTurns::Avoided);
+        Candidates candidates(graph, false);
+        for (const std::size_t target : stale) {
+            targets[target] = {totalHops(candidates, target), DependencyGraph(fabric)};
+            std::vector<bool> onPath(graph.stateCount());
+            for (const int from : fabric.edgeSwitches())
+                onPath[from] = true;
+            for (auto state = candidates.states().rbegin(); state != candidates.states().rend(); ++state) {
+                if (!onPath[*state])
+                    continue;
+                for (const Move& move : candidates.options(*state)) {
+                    onPath[move.next] = true;
+                    if (*state >= fabric.switchCount())
+                        targets[target].turns.add(*state - fabric.switchCount(), move.channel);
+                }
+            }
+        }
+    }
+
+    std::vector<std::size_t> usersOf(int in, int out) const
+    {
+        std::vector<std::size_t> users;
+        for (std::size_t target = 0; target < targets.size(); ++target)
+            if (targets[target].turns.has(in, out))
+                users.push_back(target);
+        return users;
+    }
+
+    /// The turn whose loss lengthens the paths least; on a tie, the one that the fewest targets use.
+    std::pair<int, int> cheapestTurn(const std::vector<int>& cycle)
+    {
+        std::pair<int, int> cheapest;
+        std::pair<std::int64_t, std::size_t> leastCost{std::numeric_limits<std::int64_t>::max(), 0};
+        int in = cycle.back();
+        for (const int out : cycle) {
+            if (!inTree[in] || !inTree[out]) {
+                allowed.remove(in, out);
+                const MoveGraph graph = MoveGraph::ofTurns(fabric, allowed, ForbiddenTurns::Avoided);
+                allowed.add(in, out);
+                Candidates candidates(graph, false);
+                const std::vector<std::size_t> users = usersOf(in, out);
+                std::pair<std::int64_t, std::size_t> cost{0, users.size()};
+                for (auto target = users.begin(); target != users.end() && cost < leastCost; ++target)
+                    cost.first += totalHops(candidates, *target) - targets[*target].hops;
+                if (cost < leastCost) {
+                    leastCost = cost;
+                    cheapest = {in, out};
+                }
+            }
+            in = out;
+        }
+        return cheapest;
+    }
+
+    const Fabric& fabric;
+    DependencyGraph allowed;
+    std::vector<bool> inTree;
+    std::vector<Target> targets;
+};
+
+} // namespace
+
+class SmartRouting : public RoutingAlgorithm {
+public:
+    std::unique_ptr<RouteTable> computeTable(RouteMapper& mapper) override
+    {
+        const Fabric& fabric = mapper.fabric();
+        const auto forbidden =
+            context().boolParameter("itbs") ? ForbiddenTurns::Buffered : ForbiddenTurns::Avoided;
+        PathChoice choice = mapper.pathChoice();
+        choice.balance = true;
+        choice.ways = static_cast<int>(intParameter("ways", 1, maxPorts));
+        return choosePaths(fabric, MoveGraph::ofTurns(fabric, CycleBreaker(fabric).run(), forbidden), choice,
+                           std::nullopt);
+    }
+};
+
+COWSIM_MODEL(SmartRouting);
+
+} // namespace cowsim

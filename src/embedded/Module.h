@@ -1,0 +1,90 @@
+#pragma once
+
+#include "embedded/EventLoop.h"
+#include "embedded/Manifest.h"
+#include "embedded/Recorder.h"
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace cowsim::embedded {
+
+/// What all the modules of a run share.
+struct Run {
+    const Manifest& manifest;
+    ResultWriter& results;
+    EventLoop& loop;
+};
+
+/// A node of the NED tree. For a simple module, also the context of its component.
+class Module final : public Context {
+public:
+    Module(const Run& run, const Manifest::Module& entry, Module* itsParent);
+
+    Component* component() const { return model.get(); }
+    void connect(int port, const Link& link) { links[port] = link; }
+    /// Writes the parameters and statistics, after the component has finished.
+    void writeResults(Picoseconds end) const;
+
+    std::string path() const override;
+    Picoseconds cycleLength() const override { return cycle; }
+    Cycles now() const override { return loop.now; }
+    std::uint64_t seedSet() const override { return manifest.seedSet; }
+    Cycles warmupPeriod() const override { return roundUpToCycles(warmup, cycle); }
+
+    bool boolParameter(const char* key) const override;
+    std::int64_t intParameter(const char* key) const override;
+    double doubleParameter(const char* key) const override;
+    std::string stringParameter(const char* key) const override { return parameter(key).value; }
+    std::string fileParameter(const char* key) const override { return parameter(key).value; }
+    std::string parameterOrigin(const char* key) const override { return parameter(key).origin; }
+
+    std::vector<Component*> componentsAt(const std::string& modulePath) const override;
+
+    int portCount() const override { return static_cast<int>(links.size()); }
+    Link link(int port) const override { return links.at(port); }
+    void send(int port, Message message, Cycles after) override;
+    void schedule(Cycles at, Message message) override;
+    void requestDecision() override { loop.deciders.push_back(model.get()); }
+    void requestObservation() override { loop.observers.push_back(model.get()); }
+    void endRun(Outcome outcome, const std::string& report) override { loop.end(outcome, report); }
+
+    Signal signal(const char* signalName) override;
+    void emit(Signal signal, double value) override;
+    void recordScalar(const std::string& scalar, double value, const char* unit) override;
+
+    bool hasDisplay() const override { return false; }
+    void watch(const std::string& /*name*/, std::function<std::string()> /*show*/) override {}
+    void displayModule(const std::string& /*modulePath*/, const char* /*tag*/, int /*argument*/,
+                       const std::string& /*value*/) override
+    {
+    }
+    void displayLink(int /*port*/, const char* /*tag*/, int /*argument*/,
+                     const std::string& /*value*/) override
+    {
+    }
+
+private:
+    const Manifest::Parameter& parameter(const char* key) const;
+    const Module* moduleAt(const std::string& modulePath) const;
+    void collectComponents(std::vector<Component*>& found) const;
+    [[noreturn]] void refuseEvent(const std::string& cause) const;
+
+    EventLoop& loop;
+    std::unique_ptr<Component> model;
+    std::vector<Link> links;
+    Picoseconds cycle;
+    Picoseconds warmup;
+    std::vector<std::vector<Recorder*>> listeners; ///< by Signal::id
+    const Manifest& manifest;
+    ResultWriter& results;
+    const Manifest::Profile& profile;
+    const std::string& name;
+    Module* parent;
+    std::vector<Module*> children;
+    std::map<std::string, Recorder, std::less<>> recorders; ///< by signal
+};
+
+} // namespace cowsim::embedded

@@ -1,0 +1,73 @@
+#include "embedded/Recorder.h"
+
+#include "cowsim/kernel/InputError.h"
+
+#include <cmath>
+
+namespace cowsim::embedded {
+namespace {
+
+constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
+} // namespace
+
+void Recorder::addResult(const Manifest::Statistic& statistic)
+{
+    results.push_back(&statistic);
+    hasVectors = hasVectors || statistic.recorder == "vector";
+}
+
+void Recorder::writeVectors(Picoseconds time, double value)
+{
+    if (vectors.empty())
+        for (const Manifest::Statistic* result : results)
+            if (result->recorder == "vector")
+                vectors.push_back(writer.declareVector(module, result->name, result->attributes));
+    for (const int vector : vectors)
+        writer.vectorValue(vector, time, value);
+}
+
+double Recorder::summary(const std::string& recorder, Picoseconds end) const
+{
+    if (recorder == "count")
+        return static_cast<double>(count);
+    if (recorder == "sum")
+        return sum;
+    if (count == 0)
+        return unknown;
+    if (recorder == "mean")
+        return sum / static_cast<double>(count);
+    if (recorder == "min")
+        return least;
+    if (recorder == "max")
+        return most;
+    if (recorder == "last")
+        return last;
+    if (recorder == "timeavg")
+        return (area + last * (static_cast<double>(end - lastTime) * 1e-12)) /
+               (static_cast<double>(end - firstTime) * 1e-12);
+    throw InputError(module, "the embedded kernel has no recorder '" + recorder + "'; use --kernel omnetpp");
+}
+
+void Recorder::finish(Picoseconds end) const
+{
+    for (const Manifest::Statistic* result : results) {
+        if (result->recorder == "stats") {
+            const auto n = static_cast<double>(count);
+            const double deviation =
+                count > 1 ? std::sqrt(std::max(0.0, (squares - sum * sum / n) / (n - 1))) : unknown;
+            writer.statistic(module, result->name,
+                             {{"count", n},
+                              {"mean", summary("mean", end)},
+                              {"stddev", deviation},
+                              {"min", summary("min", end)},
+                              {"max", summary("max", end)},
+                              {"sum", sum},
+                              {"sqrsum", squares}},
+                             result->attributes);
+        } else if (result->recorder != "vector")
+            writer.scalar(module, result->name, summary(result->recorder, end), result->attributes);
+    }
+}
+
+} // namespace cowsim::embedded

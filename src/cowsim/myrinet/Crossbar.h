@@ -1,0 +1,96 @@
+#pragma once
+
+#include "cowsim/kernel/RingQueue.h"
+#include "cowsim/myrinet/Arbiter.h"
+#include "cowsim/myrinet/FabricNode.h"
+#include "cowsim/myrinet/LinkMeter.h"
+#include "cowsim/myrinet/Measured.h"
+#include "cowsim/myrinet/SlackBuffer.h"
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cowsim {
+
+/// The data path of a wormhole switch. It runs a cycle exactly only for the inputs where a symbol
+/// arrives or one is due, and sends each head as soon as it is granted, timed for when it will leave.
+/// A worm that meets no other thus costs one event.
+class Crossbar : public SwitchNode, public Measured {
+public:
+    struct InputAddress {
+        const Crossbar* crossbar;
+        int port;
+    };
+
+    void initialize(Stage stage) override;
+    void receive(Cycles now, int port, const Message& message) override;
+    void decide(Cycles now) override;
+    void refreshDisplay() override;
+    const char* messageName(int port, const Message& message) const override;
+    void openWindow(Cycles now) override;
+    void closeWindow(Cycles now) override;
+
+    /// A new trial starts on an empty network.
+    void restart();
+    /// The input that must move before this one can. A cycle of these is a deadlock.
+    std::optional<InputAddress> blockedBy(int port, Cycles now) const;
+
+protected:
+    /// For subclasses: an output has been granted, and will be ready one routing delay from now.
+    virtual void outputGranted(Cycles /*now*/, int /*input*/, int /*output*/, const Packet& /*packet*/) {}
+
+private:
+    static constexpr int nobody = -1;
+
+    struct Worm {
+        Packet* packet = nullptr;
+        Flits length = 0;
+        int output = 0;
+    };
+
+    enum class Phase : std::uint8_t { Idle, Requesting, Connected };
+
+    struct Input {
+        SlackBuffer buffer;
+        Cycles wake = never;
+        int output = 0;
+        Phase phase = Phase::Idle;
+        bool due = false;
+        RingQueue<Worm> worms; ///< those not yet granted an output
+        Cycles cableDelay = 0;
+        Cycles stopSaidAt = 0;
+        Flits capacity = 0;
+    };
+
+    struct Output {
+        int owner = nobody;
+        bool stopped = false;
+        bool due = false;
+        std::vector<int> requests;
+        LinkMeter meter;
+    };
+
+    void configure();
+    void sizeBuffers();
+    void setStopped(Cycles now, int port, bool stopped);
+    void catchUp(Input& input, Cycles now);
+    void markInputDue(int port);
+    void markOutputDue(int port);
+    void runCycle(Cycles now, int port);
+    void arbitrate(Cycles now, int port);
+    void scheduleWake(int port);
+    Flits unsentAfter(const Output& output, Cycles now) const;
+    std::string describeInput(int port) const;
+
+    std::vector<Input> inputs;
+    std::vector<Output> outputs;
+    std::vector<int> dueInputs;
+    std::vector<int> dueOutputs;
+    Arbiter* arbiter = nullptr;
+    Cycles routingDelay = 0;
+    FlowMarks marks;
+    Cycles windowStart = 0;
+};
+
+} // namespace cowsim

@@ -1,0 +1,316 @@
+#include "cowsim/myrinet/Nic.h"
+
+#include "cowsim/kernel/Registry.h"
+#include "cowsim/myrinet/Cabling.h"
+#include "cowsim/myrinet/Symbol.h"
+
+#include <algorithm>
+#include <cassert>
+
+namespace cowsim {
+
+COWSIM_MODEL(Nic);
+
+inline Flits Nic::Port::sentBefore(Cycles now) const
+{
+    return saidPause ? 0 : static_cast<Flits>(std::min<Cycles>(toSend, now - synced));
+}
+
+inline void Nic::Port::advanceTo(Cycles now)
+{
+    if (!arrivalsPaused)
+        toArrive -= static_cast<Flits>(std::min<Cycles>(toArrive, now - synced));
+    toSend -= sentBefore(now);
+    synced = now;
+}
+
+void Nic::initialize(Stage stage)
+{
+    if (stage == Stage::Configure) {
+        trailer = static_cast<Flits>(intParameter("trailerBytes", 1, 65536));
+        ports.resize(checkedPortCount(context()));
+        source = &find<TrafficSource>("^.source", "a traffic source");
+        selector = &find<PathSelector>("^.selector", "a path selector");
+        firmware = &find<Firmware>("^.firmware", "firmware");
+    } else if (stage == Stage::Prepare) {
+        if (mapper == nullptr)
+            throw InputError(context().path(), "the network has no mapper; extend MyrinetBase");
+        for (int index = 0; index < static_cast<int>(ports.size()); ++index) {
+            ports[index].cableDelay = incomingDelay(context(), index);
+            ports[index].works = mapper->portWorks(host, index);
+            if (context().hasDisplay())
+                context().watch("port" + std::to_string(index),
+                                [this, index] { return describePort(index); });
+        }
+    } else if (stage == Stage::Start) {
+        selectorObserves = selector->observesInjection();
+        pullFromSource(-1);
+    }
+}
+
+void Nic::attach(Mapper& itsMapper, int itsHost)
+{
+    mapper = &itsMapper;
+    host = itsHost;
+    source->attach(*this, itsMapper, host);
+    selector->attach(itsMapper, host);
+}
+
+void Nic::restart(const BaselineRouter* standIn)
+{
+    baseline = standIn;
+    selector->restart();
+    selectorObserves = baseline == nullptr && selector->observesInjection();
+}
+
+void Nic::sourceChanged()
+{
+    pullFromSource(context().now());
+}
+
+/// A message that is due already needs no timer: the ports wake for it when they are free.
+inline void Nic::pullFromSource(Cycles now)
+{
+    nextLocal = source->peek();
+    if (nextLocal != nullptr && nextLocal->created > now)
+        wakeAt(sourceWake, nextLocal->created);
+}
+
+void Nic::receive(Cycles now, int index, const Message& message)
+{
+    touch();
+    if (index == timerPort)
+        return;
+    Port& port = ports[index];
+    port.advanceTo(now);
+    switch (message.kind) {
+    case Head:
+        assert(port.toArrive == 0);
+        port.arriving = static_cast<Packet*>(message.payload);
+        port.toArrive = message.value;
+        port.incoming =
+            port.arriving->hasHeaderLeft(message.value) ? Incoming::MarkerDue : Incoming::ForThisHost;
+        port.cutThrough = false;
+        break;
+    case Stop:
+        port.stopped = true;
+        port.meter.stopArrived(now);
+        break;
+    case Go:
+        port.stopped = false;
+        port.meter.goArrived(now);
+        break;
+    default: port.arrivalsPaused = message.kind == Pause;
+    }
+}
+
+void Nic::decide(Cycles now)
+{
+    for (Port& port : ports) {
+        port.advanceTo(now);
+        port.synced = now + 1;
+        if (port.outgoing != Outgoing::Nothing && port.toSend == 0)
+            finishSending(now, port);
+    }
+    for (Port& port : ports)
+        if (port.toArrive > 0 && !port.arrivalsPaused)
+            receiveFlit(now, port);
+    const int count = static_cast<int>(ports.size());
+    for (int index = 0; index < count; ++index) {
+        if (ports[index].outgoing == Outgoing::Nothing)
+            takePacket(now, index);
+        if (ports[index].toSend > 0)
+            sendFlit(index);
+    }
+    for (int index = 0; index < count; ++index) {
+        Port& port = ports[index];
+        const bool tailMatters = port.incoming != Incoming::IntoPool;
+        if (tailMatters && port.toArrive > 0 && !port.arrivalsPaused)
+            wakeAt(port.receiveWake, now + port.toArrive);
+        wakeAt(port.sendWake, nextSendWake(index));
+    }
+}
+
+/// Whenever this has an effect, the NIC has woken in the cycle after the tail.
+inline void Nic::finishSending(Cycles now, Port& port)
+{
+    if (port.outgoing == Outgoing::FromPool)
+        firmware->release(port.sendLength);
+    else if (port.outgoing == Outgoing::Local && selectorObserves)
+        selector->packetSent(now - port.sendStarted, port.sendLength);
+    port.outgoing = Outgoing::Nothing;
+    port.cutThrough = false;
+}
+
+inline void Nic::receiveFlit(Cycles now, Port& port)
+{
+    --port.toArrive;
+    if (port.incoming == Incoming::MarkerDue)
+        storeInTransit(now, port);
+    else if (port.toArrive == 0 && port.incoming == Incoming::ForThisHost) {
+        port.arriving->wireCycles += port.cableDelay + trailer + port.arriving->payloadBytes - 1;
+        deliver(now, *port.arriving);
+    } else if (port.toArrive == 0 && port.incoming == Incoming::IntoHostMemory)
+        port.transits.back().ready = now + port.delayAfterTail;
+}
+
+void Nic::storeInTransit(Cycles now, Port& port)
+{
+    selector->packetInTransit(static_cast<int>(port.transits.size()));
+    const Firmware::Placement placement = firmware->store(port.toArrive);
+    port.incoming = placement.inPool ? Incoming::IntoPool : Incoming::IntoHostMemory;
+    port.delayAfterTail = placement.delay;
+    port.transits.push({port.arriving, port.toArrive, placement.inPool, now,
+                        placement.inPool ? now + placement.delay : never});
+}
+
+inline void Nic::deliver(Cycles now, Packet& packet)
+{
+    assert(packet.destination == host);
+    if (observer != nullptr)
+        observer->packetDelivered(now, packet);
+    source->packetDelivered(now, packet);
+    packet.home->release(&packet);
+}
+
+inline bool Nic::localMayUse(int index) const
+{
+    return nextLocal != nullptr && ports[index].works &&
+           (nextLocal->route == nullptr || nextLocal->route->sourcePort == index);
+}
+
+inline void Nic::takePacket(Cycles now, int index)
+{
+    Port& port = ports[index];
+    Packet* packet = nullptr;
+    if (!port.transits.empty() && port.transits.front().ready <= now) {
+        const Transit transit = port.transits.front();
+        port.transits.pop();
+        packet = transit.packet;
+        ++packet->itbs;
+        packet->itbCycles += port.cableDelay + now - transit.markerArrived;
+        port.outgoing = transit.inPool ? Outgoing::FromPool : Outgoing::FromHostMemory;
+        port.cutThrough = port.transits.empty() && port.incoming == Incoming::IntoPool;
+        port.toSend = transit.length;
+    } else if (localMayUse(index) && nextLocal->created <= now) {
+        packet = &buildLocalPacket(now, index);
+        port.outgoing = Outgoing::Local;
+        port.toSend = packet->wireLength;
+    } else
+        return;
+    port.sendStarted = now;
+    port.sendLength = port.toSend;
+    port.meter.packetStarted(port.toSend);
+    context().send(index, {Head, port.toSend, packet}, 0);
+}
+
+Packet& Nic::buildLocalPacket(Cycles now, int index)
+{
+    const LocalMessage& message = *nextLocal;
+    Packet& packet = *packets.acquire();
+    if (message.route != nullptr)
+        packet.route = *message.route;
+    else {
+        packet.route.sourcePort = index;
+        packet.route.flits.clear();
+        if (baseline != nullptr)
+            baseline->baselineRoute(host, message.destination, packet.route);
+        else
+            selector->selectRoute(message.destination, message.bytes, packet.route);
+    }
+    packet.wireLength = static_cast<Flits>(packet.route.flits.size()) + trailer + message.bytes;
+    packet.payloadBytes = message.bytes;
+    packet.wireCycles = 0;
+    packet.itbCycles = 0;
+    packet.itbs = 0;
+    packet.source = host;
+    packet.destination = message.destination;
+    packet.id = message.id;
+    packet.created = message.created;
+    packet.injected = now;
+    packet.home = &packets;
+    if (observer != nullptr)
+        observer->packetInjected(now, packet);
+    source->pop();
+    pullFromSource(now);
+    return packet;
+}
+
+inline void Nic::sendFlit(int index)
+{
+    Port& port = ports[index];
+    const bool sends = !port.stopped && (!port.cutThrough || port.toSend > port.toArrive);
+    if (sends == port.saidPause) {
+        port.saidPause = !sends;
+        context().send(index, {sends ? Resume : Pause}, 0);
+    }
+    if (sends)
+        --port.toSend;
+}
+
+/// Leaves out messages that are created after the port is free: the source's own timer covers those.
+inline Cycles Nic::nextSendWake(int index) const
+{
+    const Port& port = ports[index];
+    if (port.saidPause)
+        return never;
+    if (port.cutThrough && port.arrivalsPaused && port.toArrive > 0)
+        return port.synced + port.toSend - port.toArrive;
+    const Cycles free = port.synced + port.toSend;
+    const bool tailMatters =
+        port.outgoing == Outgoing::FromPool || (port.outgoing == Outgoing::Local && selectorObserves);
+    if (tailMatters || (localMayUse(index) && nextLocal->created < free))
+        return free;
+    return port.transits.empty() ? never : std::max(free, port.transits.front().ready);
+}
+
+inline void Nic::wakeAt(Cycles& timer, Cycles wake)
+{
+    if (wake != timer && wake != never) {
+        timer = wake;
+        context().schedule(wake, {});
+    }
+}
+
+void Nic::openWindow(Cycles now)
+{
+    windowStart = now;
+    for (Port& port : ports)
+        port.meter.open(now, port.toSend - port.sentBefore(now + 1), port.stopped);
+}
+
+void Nic::closeWindow(Cycles now)
+{
+    const Signal linkUseSignal = context().signal("linkUse");
+    const Signal timeStoppedSignal = context().signal("timeStopped");
+    for (const Port& port : ports) {
+        if (!port.works)
+            continue;
+        const LinkUse use =
+            port.meter.close(now, now - windowStart, port.toSend - port.sentBefore(now + 1), port.stopped);
+        windowUse.push_back(use);
+        emit(linkUseSignal, use.sending);
+        emit(timeStoppedSignal, use.stopped);
+    }
+}
+
+std::string Nic::describePort(int index) const
+{
+    Port port = ports[index];
+    port.advanceTo(std::max(port.synced, context().now()));
+    return std::to_string(port.toSend) + " B to send, " + std::to_string(port.toArrive) + " B to arrive, " +
+           std::to_string(port.transits.size()) + " in transit waiting" + (port.stopped ? ", stopped" : "");
+}
+
+void Nic::refreshDisplay()
+{
+    for (int index = 0; index < static_cast<int>(ports.size()); ++index)
+        displayStopped(context(), index, ports[index].stopped);
+}
+
+const char* Nic::messageName(int port, const Message& message) const
+{
+    return symbolName(port, message);
+}
+
+} // namespace cowsim

@@ -1,0 +1,114 @@
+#pragma once
+
+#include "cowsim/kernel/RingQueue.h"
+#include "cowsim/myrinet/FabricNode.h"
+#include "cowsim/myrinet/Firmware.h"
+#include "cowsim/myrinet/LinkMeter.h"
+#include "cowsim/myrinet/Measured.h"
+#include "cowsim/myrinet/PathSelector.h"
+#include "cowsim/myrinet/TrafficSource.h"
+
+#include <string>
+#include <vector>
+
+namespace cowsim {
+
+/// Sees every packet enter and leave the network, in no particular order within a cycle.
+class PacketObserver {
+public:
+    virtual ~PacketObserver() = default;
+
+    virtual void packetInjected(Cycles now, const Packet& packet) = 0;
+    virtual void packetDelivered(Cycles now, const Packet& packet) = 0;
+};
+
+/// The link interface of a Myrinet card. Like a switch, it runs only the cycles in which something changes.
+class Nic : public HostNode, public SourceListener, public Measured {
+public:
+    void initialize(Stage stage) override;
+    void attach(Mapper& itsMapper, int itsHost) override;
+    void receive(Cycles now, int port, const Message& message) override;
+    void decide(Cycles now) override;
+    void sourceChanged() override;
+    void refreshDisplay() override;
+    const char* messageName(int port, const Message& message) const override;
+    void openWindow(Cycles now) override;
+    void closeWindow(Cycles now) override;
+
+    void observeWith(PacketObserver& itsObserver) { observer = &itsObserver; }
+    /// A new trial starts on an empty network. A baseline router stands in for the selector.
+    void restart(const BaselineRouter* standIn);
+
+    TrafficSource& trafficSource() const { return *source; }
+    const Firmware& transitFirmware() const { return *firmware; }
+    /// Of each connected port over the window, once that has closed.
+    const std::vector<LinkUse>& linkUse() const { return windowUse; }
+
+private:
+    enum class Incoming : std::uint8_t { ForThisHost, MarkerDue, IntoPool, IntoHostMemory };
+    enum class Outgoing : std::uint8_t { Nothing, Local, FromPool, FromHostMemory };
+
+    struct Transit {
+        Packet* packet = nullptr;
+        Flits length = 0;
+        bool inPool = true;
+        Cycles markerArrived = 0;
+        Cycles ready = 0;
+    };
+
+    struct Port {
+        Cycles synced = 0; ///< the counts cover the cycles before this one
+        Flits toArrive = 0;
+        Flits toSend = 0;
+        Incoming incoming = Incoming::ForThisHost;
+        Outgoing outgoing = Outgoing::Nothing;
+        bool arrivalsPaused = false;
+        bool stopped = false;
+        bool saidPause = false;
+        bool cutThrough = false; ///< the packet being sent is the one that is arriving
+        bool works = false;
+        Packet* arriving = nullptr;
+        Cycles receiveWake = never;
+        Cycles sendWake = never;
+        Cycles sendStarted = 0;
+        Flits sendLength = 0;
+        RingQueue<Transit> transits;
+        Cycles cableDelay = 0;
+        Cycles delayAfterTail = 0;
+        LinkMeter meter;
+
+        Flits sentBefore(Cycles now) const;
+        void advanceTo(Cycles now);
+    };
+
+    void pullFromSource(Cycles now);
+    void finishSending(Cycles now, Port& port);
+    void receiveFlit(Cycles now, Port& port);
+    void storeInTransit(Cycles now, Port& port);
+    void deliver(Cycles now, Packet& packet);
+    void takePacket(Cycles now, int index);
+    Packet& buildLocalPacket(Cycles now, int index);
+    void sendFlit(int index);
+    bool localMayUse(int index) const;
+    Cycles nextSendWake(int index) const;
+    void wakeAt(Cycles& timer, Cycles wake);
+    std::string describePort(int index) const;
+
+    std::vector<Port> ports;
+    const LocalMessage* nextLocal = nullptr;
+    Cycles sourceWake = never;
+    TrafficSource* source = nullptr;
+    PathSelector* selector = nullptr;
+    const BaselineRouter* baseline = nullptr;
+    Firmware* firmware = nullptr;
+    PacketObserver* observer = nullptr;
+    bool selectorObserves = false;
+    int host = 0;
+    Flits trailer = 0;
+    Pool<Packet> packets;
+    Mapper* mapper = nullptr;
+    Cycles windowStart = 0;
+    std::vector<LinkUse> windowUse;
+};
+
+} // namespace cowsim

@@ -1,0 +1,104 @@
+// What the monitor concludes and records at the end of a run.
+
+#include "cowsim/stats/Monitor.h"
+
+#include <algorithm>
+
+namespace cowsim {
+
+double Monitor::loadOfOneFlitPerCycle() const
+{
+    return 1 / (toSeconds(1e9) * static_cast<double>(mapper->activeHosts().size()));
+}
+
+Monitor::State Monitor::state() const
+{
+    if (ending == Ending::Deadlock)
+        return State::Deadlocked;
+    if (ending == Ending::Backlog)
+        return State::Saturated;
+    if (!lastPoint)
+        return State::TooShort;
+    if (ending == Ending::Drained && window.sums.messages == deliveredInPoint)
+        return State::Drained;
+    if (!window.accepts(acceptedShare)) {
+        // A steady backlog wanders by about its square root, which can pass for a loss in a short run.
+        const double wander = std::sqrt(static_cast<double>(window.backlogAtStart + window.backlogAtEnd));
+        const auto growth = static_cast<double>(window.backlogAtEnd - window.backlogAtStart);
+        return growth > 4 * wander ? State::Saturated : State::TooShort;
+    }
+    const double widest =
+        context().doubleParameter("widestInterval") * window.sums.perMessage(window.sums.latency);
+    const bool enough = window.sums.messages >= context().intParameter("minimumMessages") &&
+                        window.latencyBatches.halfWidth() <= widest;
+    return enough ? State::Steady : State::TooShort;
+}
+
+void Monitor::recordWindow() const
+{
+    const Sums& sums = window.sums;
+    const auto record = [this](const std::string& name, auto value) {
+        context().recordScalar(name, static_cast<double>(value), "");
+    };
+    const auto recordTime = [this](const std::string& name, double cycles) {
+        context().recordScalar(name, cycles * static_cast<double>(context().cycleLength()) / 1000, "ns");
+    };
+    const auto recordLoad = [this](const char* name, double flitsPerCycle) {
+        context().recordScalar(name, flitsPerCycle * loadOfOneFlitPerCycle(), "flits/ns/host");
+    };
+    const auto recordLatency = [&](const std::string& name, Cycles sum, const BatchMeans& batches,
+                                   const Percentiles& values) {
+        recordTime(name, sums.perMessage(sum));
+        recordTime(name + "Ci95", batches.halfWidth());
+        for (const int percent : {50, 95, 99})
+            recordTime(name + "P" + std::to_string(percent), values.at(percent));
+    };
+    const auto length = static_cast<double>(std::max<Cycles>(window.length(), 1));
+
+    record("state", static_cast<int>(state()));
+    recordLoad("offered", static_cast<double>(window.offered.bytes) / length);
+    recordLoad("accepted", static_cast<double>(sums.bytes) / length);
+    recordLoad("acceptedCi95", window.throughputBatches.halfWidth());
+    record("delivered", sums.messages);
+    record("undelivered", window.backlogAtEnd);
+    recordLatency("latency", sums.latency, window.latencyBatches, window.latencies);
+    recordLatency("totalLatency", sums.totalLatency, window.totalLatencyBatches, window.totalLatencies);
+    recordTime("sourceQueueTime", sums.perMessage(sums.totalLatency - sums.latency));
+    recordTime("wireTime", sums.perMessage(sums.wireTime));
+    recordTime("blockingTime", sums.perMessage(sums.latency - sums.wireTime - sums.itbTime));
+    recordTime("itbTime", sums.perMessage(sums.itbTime));
+    record("itbsPerMessage", sums.perMessage(sums.itbs));
+    record("switchVisitsPerMessage", sums.perMessage(sums.switchVisits));
+    recordTime("windowStart", static_cast<double>(window.start + 1));
+    recordTime("windowLength", static_cast<double>(window.length()));
+    record("simulatedMessages", deliveredInRun);
+    // 40 bits survive the 14 digits of a scalar file.
+    record("fingerprint", fingerprint >> 24U);
+    if (signals && context().intParameter("seriesMessages") > 0)
+        context().recordScalar("peakSeriesLatency", signals->peakSeriesLatency(), "ns");
+}
+
+void Monitor::recordHosts() const
+{
+    std::int64_t overflows = 0;
+    std::int64_t poolPeak = 0;
+    double use = 0;
+    double highestUse = 0;
+    double links = 0;
+    for (const Nic* nic : nics) {
+        overflows += nic->transitFirmware().overflows();
+        poolPeak = std::max(poolPeak, nic->transitFirmware().peakOccupancy());
+        for (const LinkUse& link : nic->linkUse()) {
+            use += link.sending;
+            highestUse = std::max(highestUse, link.sending);
+            ++links;
+        }
+    }
+    context().recordScalar("hosts", static_cast<double>(mapper->activeHosts().size()), "");
+    context().recordScalar("itbOverflows", static_cast<double>(overflows), "");
+    context().recordScalar("poolPeak", static_cast<double>(poolPeak), "B");
+    context().recordScalar("hostLinkUse", use / std::max(links, 1.0), "");
+    context().recordScalar("hostLinkUseMax", highestUse, "");
+}
+
+} // namespace cowsim

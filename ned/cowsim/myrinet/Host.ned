@@ -14,7 +14,7 @@ module Host
         @networkNode;
         @display("i=device/pc;is=s");
         string routing = default("UD"); // the NED type of the path selector: UD, UD_ITB, UD_ITB_DET, ...
-        firmware.slowdown = default(parent.routing == "UD_ITB_5x" ? 5 : 1);
+        firmware.slowdown = default(routing == "UD_ITB_5x" ? 5 : 1);
     gates:
         inout port[];
     submodules:

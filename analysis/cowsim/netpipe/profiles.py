@@ -11,18 +11,11 @@ from typing import TYPE_CHECKING
 from cowsim.errors import InputError
 from cowsim.kernels import Kernel
 from cowsim.netpipe.curve import Row, curve_of
+from cowsim.netpipe.extension import Extension, inet_extension
 from cowsim.paths import SIMULATIONS
 
 if TYPE_CHECKING:
     from cowsim.campaign import Job
-
-
-@dataclass(frozen=True)
-class Extension:
-    """Shared libraries and NED folders to load under OMNeT++."""
-
-    libraries: Sequence[Path] = ()
-    ned_path: Sequence[Path] = ()
 
 
 @dataclass(frozen=True)
@@ -33,14 +26,26 @@ class Profile:
     # Given if it runs only under OMNeT++, as on INET. The call may raise an error that says what to install.
     extension: Callable[[], Extension] | None = None
     overrides: tuple[str, ...] = ()
+    ini: str = "omnetpp.ini"
 
     def job(self, overrides: Sequence[str] = ()) -> Job:
         from cowsim.campaign import Job
 
-        return Job(SIMULATIONS / self.folder / "omnetpp.ini", self.config, "", (*overrides, *self.overrides))
+        return Job(SIMULATIONS / self.folder / self.ini, self.config, "", (*overrides, *self.overrides))
+
+
+def inet_profile(ini: str, config: str, title: str) -> Profile:
+    """A configuration of simulations/netpipe/<ini>.ini."""
+    return Profile("netpipe", config, title, inet_extension, ini=f"{ini}.ini")
 
 
 PROFILES: dict[str, Profile] = {
+    "ethernet": inet_profile("ethernet", "Ethernet", "Ethernet"),
+    "fast-ethernet": inet_profile("fast-ethernet", "FastEthernet", "Fast Ethernet"),
+    "gigabit-ethernet": inet_profile("gigabit-ethernet", "GigabitEthernet", "Gigabit Ethernet"),
+    "fddi": inet_profile("fddi", "Fddi", "FDDI"),
+    "atm": inet_profile("atm", "Atm", "ATM"),
+    "myrinet-ip": inet_profile("myrinet-ip", "MyrinetIp", "Myrinet, TCP/IP"),
     "myrinet": Profile("netpipe-myrinet", "Myrinet", "Myrinet, raw messages"),
 }
 

@@ -1,0 +1,4 @@
+package cowsim_inet;
+
+@namespace(cowsim::inet_ext);
+@license(MIT);

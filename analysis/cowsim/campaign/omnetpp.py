@@ -96,6 +96,9 @@ class Invocation:
             command += ["-l", str(library.with_name(library.stem.removeprefix("lib")))]
         for folder in self.ned_path:
             command += ["-n", str(mirror.place(folder))]
+        # OMNeT++ resolves every NED type that it loads, and these extend INET's.
+        if not any((folder / "inet").is_dir() for folder in self.ned_path):
+            command += ["-x", "cowsim_inet"]
         lines = (line.partition("=") for line in overrides)
         return command + [f"--{key.strip()}={value.strip()}" for key, _, value in lines]
 

@@ -1,0 +1,176 @@
+"""Makes the connections inside one compound module."""
+
+from collections.abc import Callable, Sequence
+
+from cowsim.config.component import OWN, Component, GateKey, Plan
+from cowsim.config.faults import Fault, nearest
+from cowsim.config.ned_type import NedType
+from cowsim.config.scope import Scope
+from cowsim.config.syntax import Connection, End, Gate, Group, Loop, Part
+
+MOST_LOOP_PASSES = 5_000_000
+
+# Plans a channel, given its declaration, the type that declares it, its module and its source gate's scope.
+ChannelPlanner = Callable[[Part, NedType, Component, Scope], tuple[Plan, str]]
+
+
+def _gate_text(name: str, index: int | None) -> str:
+    return name if index is None else f"{name}[{index}]"
+
+
+def _halves(gate: Gate) -> tuple[str, ...]:
+    return (f"{gate.name}$i", f"{gate.name}$o") if gate.direction == "inout" else (gate.name,)
+
+
+class Connector:
+    def __init__(self, module: Component, plan_channel: ChannelPlanner, eager: bool) -> None:
+        self._module = module
+        self._body = module.body
+        self._plan_channel = plan_channel
+        self._eager = eager
+        self._taken: set[GateKey] = set()
+        self._first_free: dict[tuple[int, str, str], int] = {}
+        self._passes = 0
+
+    def connect_all(self) -> None:
+        self._module.loop = {}
+        chain = self._module.plan.type.chain
+        for declarer in chain:
+            self._run(declarer.definition.connections, declarer)
+        if not any(declarer.definition.allows_unconnected for declarer in chain):
+            self._check_all_connected()
+
+    def _run(self, items: Sequence[Group | Connection], declarer: NedType) -> None:
+        module = self._module
+        for item in items:
+            if isinstance(item, Connection):
+                try:
+                    self._connect(item, declarer)
+                except Fault as fault:
+                    raise item.place.blame(fault, module.path) from None
+            elif isinstance(item.clause, Loop):
+                variable, first, last = item.clause
+                start, stop = first.integer(module), last.integer(module) + 1
+                self._passes += max(0, stop - start)
+                if self._passes > MOST_LOOP_PASSES:
+                    raise last.place.error(
+                        f"the loops make more than the limit of {MOST_LOOP_PASSES:,} passes"
+                    )
+                for module.loop[variable] in range(start, stop):
+                    self._run(item.items, declarer)
+            elif item.clause.holds(module):
+                self._run(item.items, declarer)
+
+    def _locate(self, end: End) -> tuple[Component, int, Gate, int | None]:
+        module = owner = self._module
+        position = OWN
+        if end.module:
+            owner = module.submodule(
+                end.module, end.module_index.integer(module) if end.module_index else None
+            )
+            position = owner.position
+        gate = owner.plan.members.gates.get(end.gate)
+        if gate is None:
+            raise Fault(
+                f"{owner.type_name()} has no gate {end.gate}{nearest(end.gate, owner.plan.members.gates)}"
+            )
+        if gate.is_vector != (end.takes_next or end.gate_index is not None):
+            raise Fault(
+                f"the gate {end.gate} " + ("needs an index or ++" if gate.is_vector else "is not a vector")
+            )
+        if end.gate_index:
+            index = end.gate_index.integer(module)
+            if not 0 <= index < owner.gates[end.gate]:
+                size = owner.gates[end.gate]
+                raise Fault(f"{owner.full_name} has no {end.gate}[{index}]; the gate vector has size {size}")
+            return owner, position, gate, index
+        return (
+            owner,
+            position,
+            gate,
+            self._next_index(owner, position, gate, end.half) if gate.is_vector else None,
+        )
+
+    def _next_index(self, owner: Component, position: int, gate: Gate, half: str) -> int:
+        names = (gate.name + half,) if half else _halves(gate)
+        index = self._first_free.get((position, gate.name, half), 0)
+        while any((position, name, index) in self._taken for name in names):
+            index += 1
+        self._first_free[position, gate.name, half] = index + 1
+        if index >= owner.gates[gate.name]:
+            if position == OWN:
+                raise Fault(f"{gate.name}++ finds no free gate; a module cannot grow its own gate vector")
+            owner.gates[gate.name] = index + 1
+        return index
+
+    def _connect(self, connection: Connection, declarer: NedType) -> None:
+        source, target, both_ways, part, _ = connection
+        a, a_position, a_gate, a_index = self._locate(source)
+        b, b_position, b_gate, b_index = self._locate(target)
+        if both_ways and not (
+            a_gate.direction == b_gate.direction == "inout" and source.half == target.half == ""
+        ):
+            raise Fault("<--> joins two inout gates")
+        start = (a_position, _half(a_gate, source, a_position != OWN, both_ways), a_index)
+        end = (b_position, _half(b_gate, target, b_position == OWN, both_ways), b_index)
+        forward = self._channel(part, declarer, a, start, None) if part else None
+        self._wire(start, end, forward)
+        if both_ways:
+            start = (b_position, b_gate.name + ("$i" if b_position == OWN else "$o"), b_index)
+            end = (a_position, a_gate.name + ("$o" if a_position == OWN else "$i"), a_index)
+            self._wire(start, end, self._channel(part, declarer, b, start, forward) if part else None)
+
+    def _wire(self, start: GateKey, end: GateKey, channel: Component | None) -> None:
+        for key in (start, end):
+            if key in self._taken:
+                raise Fault(f"{self._describe(key)} is already connected")
+            self._taken.add(key)
+        self._body.wires[start] = (end, channel)
+
+    def _channel(
+        self, part: Part, declarer: NedType, owner: Component, start: GateKey, twin: Component | None
+    ) -> Component:
+        position, gate, index = start
+        scope = (owner.plan.inner_scope if position == OWN else owner.plan.scope).child(gate, index)
+        plan, name = self._plan_channel(part, declarer, self._module, scope)
+        name = f"{_gate_text(gate, index)}.{name}"
+        if twin and twin.plan is plan and not twin.is_individual and self._eager:
+            channel = twin
+        else:
+            channel = Component(plan, self._module, name if position == OWN else f"{owner.full_name}.{name}")
+            channel.loop = self._module.loop if self._eager else dict(self._module.loop)
+            for parameter in plan.slots if self._eager else ():
+                channel.value(parameter)
+        self._body.channels.setdefault(position, []).append((name, channel))
+        self._body.size += 1
+        return channel
+
+    def _describe(self, key: GateKey) -> str:
+        position, name, index = key
+        gate = _gate_text(name.partition("$")[0], index)
+        return gate if position == OWN else f"{self._body.children[position].full_name}.{gate}"
+
+    def _check_all_connected(self) -> None:
+        module = self._module
+        for position, owner in enumerate([module, *self._body.children], OWN):
+            for gate in owner.plan.members.gates.values():
+                if ("loose", "") in gate.properties or ("directIn", "") in gate.properties:
+                    continue
+                for index in range(owner.gates[gate.name]) if gate.is_vector else [None]:
+                    for key in ((position, name, index) for name in _halves(gate)):
+                        if key not in self._taken:
+                            place = module.plan.type.place if position == OWN else owner.plan.place
+                            raise place.error(
+                                f"{module.path}.{self._describe(key)} is not connected; "
+                                "`connections allowunconnected:` permits that"
+                            )
+
+
+def _half(gate: Gate, end: End, is_output: bool, both_ways: bool) -> str:
+    """The name of the one-way gate at an end of a connection."""
+    suffix, direction = ("$o", "output") if is_output else ("$i", "input")
+    if both_ways or (gate.direction == "inout" and end.half == suffix):
+        return gate.name + suffix
+    if gate.direction != direction or end.half:
+        raise Fault(f"this connection needs an {direction} gate where it has {gate.name}{end.half}")
+    return gate.name

@@ -1,0 +1,164 @@
+"""Compiles the trees of NED expressions into closures over a component."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from cowsim.config.faults import Fault, Lacking, Place
+from cowsim.config.functions import FUNCTIONS
+from cowsim.config.operators import BINARY, UNARY
+from cowsim.config.values import Value, as_bool, as_int, as_string
+
+if TYPE_CHECKING:
+    from cowsim.config.component import Component
+
+DEEPEST_EXPRESSION = 100
+
+# The kind of node, then its parts.
+Tree: TypeAlias = tuple[Any, ...]
+Evaluator: TypeAlias = Callable[["Component"], Value]
+Steps: TypeAlias = tuple[tuple[str, Tree | None], ...]
+
+_CONTEXT_FUNCTIONS: dict[str, Callable[..., Value]] = {
+    "fullName": lambda component: component.own_name(),
+    "fullPath": lambda component: component.own_path(),
+    "parentIndex": lambda component: component.ancestor(1).own_index(),
+    "ancestorIndex": lambda component, levels: component.ancestor(as_int(levels)).own_index(),
+    "wiringCount": lambda component, table: component.wiring().count(as_string(table)),
+    "wiringField": lambda component, table, row, column: component.wiring().field(table, row, column),
+}
+
+
+class Expression:
+    def __init__(self, tree: Tree, place: Place) -> None:
+        self.tree = tree
+        self.place = place
+        self.loop_variables: set[str] = set()
+
+    @cached_property
+    def evaluate(self) -> Evaluator:
+        """Raises a `Fault`, which the caller places."""
+        return _Compiler(self.loop_variables).compile(self.tree)
+
+    def integer(self, component: "Component") -> int:
+        try:
+            value = self.evaluate(component)
+            return value if type(value) is int else as_int(value)
+        except Fault as fault:
+            raise self.place.blame(fault, component.path) from None
+
+    def holds(self, component: "Component") -> bool:
+        try:
+            return as_bool(self.evaluate(component))
+        except Fault as fault:
+            raise self.place.blame(fault, component.path) from None
+
+
+def _lacking(feature: str) -> Evaluator:
+    def refuse(_: "Component") -> Value:
+        raise Lacking(feature)
+
+    return refuse
+
+
+class _Compiler:
+    def __init__(self, loop_variables: set[str]) -> None:
+        self.loop_variables = loop_variables
+        self.depth = 0
+
+    def compile(self, tree: Tree) -> Evaluator:
+        self.depth += 1
+        if self.depth > DEEPEST_EXPRESSION:
+            raise Fault(f"an expression is deeper than the limit of {DEEPEST_EXPRESSION} operators")
+        evaluator: Evaluator = getattr(self, tree[0])(*tree[1:])
+        self.depth -= 1
+        return evaluator
+
+    def constant(self, value: Value) -> Evaluator:
+        return lambda _: value
+
+    def collection(self) -> Evaluator:
+        return _lacking("arrays and objects")
+
+    def unary(self, symbol: str, tree: Tree) -> Evaluator:
+        apply, operand = UNARY[symbol], self.compile(tree)
+        return lambda c: apply(operand(c))
+
+    def binary(self, symbol: str, left_tree: Tree, right_tree: Tree) -> Evaluator:
+        left, right = self.compile(left_tree), self.compile(right_tree)
+        if symbol == "&&":
+            return lambda c: as_bool(left(c)) and as_bool(right(c))
+        if symbol == "||":
+            return lambda c: as_bool(left(c)) or as_bool(right(c))
+        if symbol not in BINARY:
+            return _lacking(f"the operator {symbol}")
+        apply = BINARY[symbol]
+        return lambda c: apply(left(c), right(c))
+
+    def conditional(self, *trees: Tree) -> Evaluator:
+        condition, then, otherwise = map(self.compile, trees)
+        return lambda c: then(c) if as_bool(condition(c)) else otherwise(c)
+
+    def call(self, name: str, trees: tuple[Tree, ...]) -> Evaluator:
+        if name in ("sizeof", "exists"):
+            if len(trees) != 1 or trees[0][0] != "reference":
+                raise Fault(f"{name}() takes the name of a submodule or gate")
+            return self._size(trees[0][1]) if name == "sizeof" else self._existence(trees[0][1])
+        function = _CONTEXT_FUNCTIONS.get(name) or FUNCTIONS.get(name)
+        if function is None:
+            return _lacking(f"the function {name}()")
+        _check_arity(name, function, len(trees) + (name in _CONTEXT_FUNCTIONS))
+        arguments = [self.compile(tree) for tree in trees]
+        if name == "wiringField" and trees[0][0] == trees[2][0] == "constant":
+            # The commonest call by far: twelve times for each cable of a Cluster.
+            table, row, column = trees[0][1], arguments[1], trees[2][1]
+            return lambda c: (c.tables or c.wiring()).field(table, row(c), column)
+        if name in _CONTEXT_FUNCTIONS:
+            return lambda c: function(c, *[argument(c) for argument in arguments])
+        return lambda c: function(*[argument(c) for argument in arguments])
+
+    def reference(self, steps: Steps) -> Evaluator:
+        name, subscript = steps[-1]
+        if subscript is not None:
+            raise Fault(f"the parameter {name} takes no index")
+        if len(steps) == 1 and name in self.loop_variables:
+            return lambda c: c.loop[name]
+        owner = self._module(steps[:-1])
+        if name == "index":
+            return lambda c: owner(c).own_index()
+        if name == "typename":
+            return lambda c: owner(c).type_name()
+        return lambda c: owner(c).parameter(name)
+
+    def _module(self, steps: Steps) -> Callable[["Component"], "Component"]:
+        levels = int(steps[:1] == (("parent", None),))
+        if levels or steps[:1] == (("this", None),):
+            steps = steps[1:]
+        if not steps:
+            return (lambda c: c.ancestor(1)) if levels else lambda c: c
+        name, subscript = steps[0]
+        if len(steps) > 1 or name == "parent":
+            raise Fault("a reference reaches no further than the parent and its submodules")
+        if subscript is None:
+            return lambda c: c.ancestor(levels).submodule(name, None)
+        index = self.compile(subscript)
+        return lambda c: c.ancestor(levels).submodule(name, as_int(index(c)))
+
+    def _size(self, steps: Steps) -> Evaluator:
+        if steps[-1][0] in ("this", "parent"):
+            element = self._module(steps)
+            return lambda c: element(c).vector_size()
+        owner, name = self._module(steps[:-1]), steps[-1][0]
+        return lambda c: owner(c).size_of(name)
+
+    def _existence(self, steps: Steps) -> Evaluator:
+        owner, (name, subscript) = self._module(steps[:-1]), steps[-1]
+        index = self.compile(subscript or ("constant", 0))
+        return lambda c: 0 <= as_int(index(c)) < len(owner(c).elements(name))
+
+
+def _check_arity(name: str, function: Callable[..., Value], given: int) -> None:
+    most = function.__code__.co_argcount
+    least = most - len(function.__defaults__ or ())
+    if given < least or (given > most and name != "select"):
+        raise Fault(f"{name}() has the wrong number of arguments")

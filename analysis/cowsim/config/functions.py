@@ -1,0 +1,159 @@
+"""The NED functions whose values depend on their arguments alone."""
+
+import math
+from collections.abc import Callable
+
+from cowsim.config.faults import Fault
+from cowsim.config.operators import in_one_unit, real
+from cowsim.config.values import (
+    LONGEST_STRING,
+    UNITS,
+    Value,
+    as_double,
+    as_int,
+    as_string,
+    checked,
+    join,
+    read_quantity,
+    show,
+    split,
+)
+
+Function = Callable[..., Value]
+
+
+def _math(function: Callable[..., float]) -> Function:
+    return lambda x: real(function, as_double(x))
+
+
+def _math2(function: Callable[..., float]) -> Function:
+    return lambda x, y: real(function, as_double(x), as_double(y))
+
+
+def _fmod(x: Value, y: Value) -> Value:
+    unit = split(x)[1]
+    return join(real(math.fmod, as_double(x, unit), as_double(y, unit)), unit)
+
+
+def _min(x: Value, y: Value) -> Value:
+    a, b, _ = in_one_unit(x, y)
+    return x if a < b else y
+
+
+def _max(x: Value, y: Value) -> Value:
+    a, b, _ = in_one_unit(x, y)
+    return y if a < b else x
+
+
+def _numeric(value: Value) -> tuple[int | float, str]:
+    if isinstance(value, str):
+        return split(read_quantity(value))
+    return (int(value), "") if isinstance(value, bool) else split(value)
+
+
+def _int(value: Value) -> Value:
+    number, unit = _numeric(value)
+    if not math.isfinite(number):
+        raise Fault(f"{show(value)} has no integer value")
+    return join(checked(math.floor(number)), unit)
+
+
+def _double(value: Value) -> Value:
+    number, unit = _numeric(value)
+    return join(float(number), unit)
+
+
+def _in_unit(value: Value, unit: Value) -> Value:
+    return join(as_double(value, as_string(unit)), as_string(unit))
+
+
+def _unit_function(unit: str) -> Function:
+    return lambda value: _in_unit(value, unit) if split(value)[1] else join(split(value)[0], unit)
+
+
+def _select(index: Value, *choices: Value) -> Value:
+    if not 0 <= as_int(index) < len(choices):
+        raise Fault(f"index {show(index)} is not among {len(choices)} choices")
+    return choices[as_int(index)]
+
+
+def _count(value: Value) -> int:
+    if as_int(value) < 0:
+        raise Fault(f"expected a position or length, not {show(value)}")
+    return as_int(value)
+
+
+def _substring(text: Value, start: Value, length: Value = LONGEST_STRING) -> Value:
+    return as_string(text)[_count(start) :][: _count(length)]
+
+
+def _replacer(most: int) -> Function:
+    def replace(text: Value, old: Value, new: Value, start: Value = 0) -> Value:
+        text, old, new, start = as_string(text), as_string(old), as_string(new), _count(start)
+        if len(text) + min(most, text.count(old)) * (len(new) - len(old)) > LONGEST_STRING:
+            raise Fault(f"a string is longer than the limit of {LONGEST_STRING} characters")
+        return text[:start] + text[start:].replace(old, new, most)
+
+    return replace
+
+
+def _beside(partition: Callable[[str, str], tuple[str, str, str]], side: int) -> Function:
+    def part(text: Value, mark: Value) -> Value:
+        if not as_string(mark):
+            raise Fault("the text to search for is empty")
+        parts = partition(as_string(text), as_string(mark))
+        return parts[side] if parts[1] else ""
+
+    return part
+
+
+FUNCTIONS: dict[str, Function] = {
+    **{unit: _unit_function(unit) for unit in UNITS},
+    **{
+        name: _math(getattr(math, name))
+        for name in (
+            "acos",
+            "asin",
+            "atan",
+            "ceil",
+            "cos",
+            "exp",
+            "floor",
+            "log",
+            "log10",
+            "sin",
+            "sqrt",
+            "tan",
+        )
+    },
+    **{name: _math2(getattr(math, name)) for name in ("atan2", "hypot", "pow")},
+    "fabs": lambda x: join(float(abs(split(x)[0])), split(x)[1]),
+    "fmod": _fmod,
+    "min": _min,
+    "max": _max,
+    "int": _int,
+    "double": _double,
+    "string": lambda value: value if isinstance(value, str) else show(value),
+    "select": _select,
+    "dropUnit": lambda value: split(value)[0],
+    "replaceUnit": lambda value, unit: join(split(value)[0], as_string(unit)),
+    "convertUnit": _in_unit,
+    "unitOf": lambda value: split(value)[1],
+    "choose": lambda index, words: _select(index, *as_string(words).split()),
+    "contains": lambda text, part: as_string(part) in as_string(text),
+    "startsWith": lambda text, part: as_string(text).startswith(as_string(part)),
+    "endsWith": lambda text, part: as_string(text).endswith(as_string(part)),
+    "indexOf": lambda text, part: as_string(text).encode().find(as_string(part).encode()),
+    "length": lambda text: len(as_string(text).encode()),
+    "replace": _replacer(LONGEST_STRING),
+    "replaceFirst": _replacer(1),
+    "substring": _substring,
+    "substringBefore": _beside(str.partition, 0),
+    "substringAfter": _beside(str.partition, 2),
+    "substringBeforeLast": _beside(str.rpartition, 0),
+    "substringAfterLast": _beside(str.rpartition, 2),
+    "tail": lambda text, length: as_string(text)[::-1][: _count(length)][::-1],
+    "toLower": lambda text: as_string(text).encode().lower().decode(),
+    "toUpper": lambda text: as_string(text).encode().upper().decode(),
+    "trim": lambda text: as_string(text).strip(),
+}

@@ -1,0 +1,136 @@
+"""Resolves a run into the manifest of docs/manifest.md."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from cowsim.config.component import Component
+from cowsim.config.faults import Fault
+from cowsim.config.layout import Placed, lay_out
+from cowsim.config.library import Library, load_library
+from cowsim.config.ned_type import NedType
+from cowsim.config.network import NetworkBuilder
+from cowsim.config.profiles import Profiles
+from cowsim.config.quoting import token
+from cowsim.config.runs import Run
+from cowsim.config.scope import Keys
+from cowsim.config.settings import Settings
+from cowsim.config.unused import review_keys
+from cowsim.config.values import as_double, picoseconds
+
+_FIRST_LINE = "cowsim-manifest 1\n"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    text: str
+    model_text: str  # without the header and the origins: equal texts and input files give equal results
+    input_files: tuple[Path, ...]
+    output_files: tuple[Path, ...]
+    warnings: tuple[str, ...]
+
+
+def _network_type(settings: Settings, library: Library) -> NedType:
+    """A name without its package may be of the package in the ini file's folder."""
+    name, place = settings.variables["network"], settings.network().place
+    folders = {settings.ini.path.parent.resolve(), place.folder.resolve()}
+    local = [
+        source.qualified(name)
+        for source in library.sources
+        if name in source.headings and source.path.parent in folders
+    ]
+    network = library.named(local[0] if local else name, place)
+    if not network.is_network:
+        raise place.error(f"{network.name} is a {network.definition.kind}, not a network")
+    return network
+
+
+def _duration(component: Component, name: str) -> int:
+    try:
+        return picoseconds(as_double(component.parameter(name), "s"))
+    except Fault as fault:
+        raise component.plan.slots[name].place.blame(fault, f"{component.path}.{name}") from None
+
+
+def _cycle(network: Component) -> int:
+    """Each model counts in the `cycle` of the nearest module that has one, or else in picoseconds."""
+    cycles: dict[int, Component | None] = {}
+    visited = set()
+
+    def visit(module: Component, clock: Component | None) -> None:
+        clock = module if "cycle" in module.plan.slots else clock
+        if module.plan.type.is_simple:
+            cycles.setdefault(_duration(clock, "cycle") if clock else 1, clock)
+        elif module.body not in visited:
+            visited.add(module.body)
+            for child in module.body.children:
+                visit(child, clock)
+
+    visit(network, None)
+    for cycle, clock in reversed(cycles.items()):
+        if clock and cycle == 0:
+            raise clock.plan.slots["cycle"].place.error("a cycle lasts at least 1ps")
+        if clock and len(cycles) > 1:
+            raise clock.plan.slots["cycle"].place.unsupported("models with different cycles in one network")
+    return next(iter(cycles), 1)
+
+
+def _option_records(settings: Settings, network: Component) -> str:
+    options = {
+        "cycle": _cycle(network),
+        "sim-time-limit": settings.duration("sim-time-limit"),
+        "warmup-period": settings.duration("warmup-period") or 0,
+        "seed-set": settings.variables["seedset"],
+        "output-scalar-precision": settings.integer("output-scalar-precision", 14, 1, 30),
+        "output-vector-precision": settings.integer("output-vector-precision", 14, 1, 30),
+    }
+    return "".join(f"option {name} {value}\n" for name, value in options.items() if value is not None)
+
+
+def _structure_records(tree: list[Placed], profiles: Profiles) -> str:
+    modules, links = [], []
+    delays: dict[int, int] = {}
+    for placed in tree:
+        component = placed.component
+        ports = component.gates.get("port", 0) if component.plan.type.is_simple else 0
+        parent = placed.parent.number if placed.parent else -1
+        modules.append(f"module {parent} {placed.name} {profiles.number(component)} {ports}\n")
+        for port in range(ports):
+            peer, gate, peer_port, channels = placed.follow("port$o", port)
+            if gate != "port$i" or not peer.component.plan.type.is_simple:
+                continue
+            delay = 0
+            for channel in channels:
+                profile = profiles.number(channel)
+                if profile not in delays:
+                    delays[profile] = _duration(channel, "delay") if _has_delay(channel) else 0
+                delay += delays[profile]
+            links.append(f"link {placed.number} {port} {peer.number} {peer_port} {delay}\n")
+    return "".join(modules + links)
+
+
+def _has_delay(channel: Component) -> bool:
+    return channel.plan.members.property_value("class").endswith("cDelayChannel")
+
+
+def resolve(run: Run, ned_path: Sequence[Path] = ()) -> Manifest:
+    settings = Settings(run)
+    library = load_library([*settings.ned_path(), *map(Path, ned_path)], beside=settings.ini.path.parent)
+    keys = Keys(settings.entries, settings.kinds)
+    builder = NetworkBuilder(library, keys)
+    network = builder.build(_network_type(settings, library))
+    profiles = Profiles()
+    structure = _structure_records(lay_out(network), profiles)
+    options = _option_records(settings, network)
+    warnings = review_keys(settings, keys, library, network.plan.type)
+
+    header = "".join(f"header {' '.join(map(token, line))}\n" for line in settings.header())
+    with_origins = "".join(f"{record}{origin}\n" for record, origin in profiles.records)
+    without_origins = "".join(f"{record}\n" for record, _ in profiles.records)
+    return Manifest(
+        text=_FIRST_LINE + header + options + with_origins + structure,
+        model_text=_FIRST_LINE + options + without_origins + structure,
+        input_files=tuple(profiles.input_files),
+        output_files=tuple(profiles.output_files),
+        warnings=tuple(warnings),
+    )

@@ -1,0 +1,116 @@
+"""What a component records: its parameters, statistics and scalars, as manifest records."""
+
+from collections.abc import Iterator
+
+from cowsim.config.component import Plan
+from cowsim.config.faults import Fault, Place
+from cowsim.config.quoting import split_outside_brackets, token, unquote
+from cowsim.config.scope import Scope
+from cowsim.config.settings import read, truth
+from cowsim.config.syntax import Properties, Property
+
+_RECORDERS = ("count", "sum", "mean", "min", "max", "last", "timeavg", "stats", "vector")
+
+
+def _is_on(scope: Scope, subject: str, option: str) -> bool:
+    entry = scope.option(subject, option)
+    return entry is None or read(entry, truth)
+
+
+def _attribute_tokens(attributes: dict[str, str]) -> str:
+    return "".join(f" {token(key)} {token(value)}" for key, value in sorted(attributes.items()))
+
+
+def _parameter_attributes(properties: Properties) -> dict[str, str]:
+    return {
+        f"{each.name}:{each.subscript}" if each.subscript else each.name: ";".join(
+            f"{key}{'=' * bool(key)}{','.join(values)}" for key, values in each.keys.items()
+        )
+        for each in properties.values()
+    }
+
+
+def _modes(statistic: Property, scope: Scope) -> dict[str, Place]:
+    """The recorders that are asked for, each with the line that asks."""
+    declared = [mode for mode in statistic.keys.get("record", ()) if mode]
+    groups = {
+        "default": [mode for mode in declared if not mode.endswith("?")],
+        "all": [mode.removesuffix("?").strip() for mode in declared],
+    }
+    modes = dict.fromkeys(groups["default"], statistic.place)
+    entry = scope.option(statistic.subscript, "result-recording-modes")
+    if entry is None:
+        return modes
+    items = [item.strip() for item in split_outside_brackets(read(entry, unquote), ",") if item.strip()]
+    if items in (["-"], ["none"]):
+        return {}
+    if items and not items[0].startswith(("+", "-")):
+        modes = {}
+    for item in items:
+        if item in groups:
+            modes = dict.fromkeys(groups[item], entry.place)
+        elif item.startswith("-"):
+            modes.pop(item[1:].strip(), None)
+        else:
+            modes.setdefault(item.removeprefix("+").strip(), entry.place)
+    return modes
+
+
+def _statistic_records(statistic: Property, scope: Scope) -> Iterator[str]:
+    name = statistic.subscript
+    modes = _modes(statistic, scope)
+    if not _is_on(scope, name, "statistic-recording"):
+        return
+    signal = statistic.first("source") or name
+    for mode, place in modes.items():
+        result = f"{name}:{mode}"
+        if not _is_on(scope, result, "vector-recording" if mode.startswith("vector") else "scalar-recording"):
+            continue
+        if mode not in _RECORDERS:
+            raise place.unsupported(f"the recorder '{mode}' of {name} (it has {', '.join(_RECORDERS)})")
+        if not signal.isidentifier():
+            raise statistic.place.unsupported(f"the source expression of the statistic {name}")
+        if statistic.first("autoWarmupFilter") == "false":
+            raise statistic.place.unsupported("autoWarmupFilter=false")
+        attributes = {key: ",".join(values) for key, values in statistic.keys.items() if key != "record"}
+        attributes["recordingmode"] = mode
+        if "title" in attributes and mode != "stats":
+            attributes["title"] += f", {mode}"
+        yield f"statistic {token(result)} {signal} {mode}{_attribute_tokens(attributes)}"
+
+
+def _scalar_records(scope: Scope) -> Iterator[str]:
+    keys = scope.keys
+    for number, pattern, positions in scope.ini.live:
+        if keys.kinds[number] != "scalar-recording":
+            continue
+        entry = keys.entries[number]
+        try:
+            names = pattern.last_names(positions, ".scalar-recording")
+        except Fault as fault:
+            raise entry.place.unsupported(f"this pattern: {fault}") from None
+        state = "on" if read(entry, truth) else "off"
+        if names:
+            keys.matched.add(number)
+        if "*" in names:
+            yield f"scalars {state}"
+            return
+        yield from (f"scalars {state} {token(name)}" for name in names)
+
+
+class Recording:
+    """The part of a profile that depends on no parameter's value."""
+
+    def __init__(self, plan: Plan) -> None:
+        scope = plan.scope
+        attributes = {"typename": ""} | {
+            name: _attribute_tokens(_parameter_attributes(slot.parameter.properties))
+            for name, slot in plan.slots.items()
+        }
+        self.parameters = {
+            name: text for name, text in attributes.items() if _is_on(scope, name, "param-recording")
+        }
+        statistics = [each for each in plan.members.properties.values() if each.name == "statistic"]
+        self.results = [record for each in statistics for record in _statistic_records(each, scope)]
+        if plan.type.is_simple:
+            self.results += _scalar_records(scope)

@@ -1,0 +1,114 @@
+"""Finds the assignment that gives each parameter its value: in NED, in a NED pattern or in the ini."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from cowsim.config.expressions import Expression
+from cowsim.config.faults import Fault, Place
+from cowsim.config.ini import Entry
+from cowsim.config.parser import parse_expression
+from cowsim.config.patterns import Matcher, matcher
+from cowsim.config.quoting import unquote
+from cowsim.config.syntax import Assignment, Block
+
+
+class Choice(NamedTuple):
+    expression: Expression
+    depth: int | None = None  # of the module whose pattern this is, in which it is evaluated
+
+
+class _NedPatterns(NamedTuple):
+    matcher: Matcher
+    block: Block
+    depth: int
+
+
+class Keys:
+    """The ini entries of a run, and what became of them."""
+
+    def __init__(self, entries: Sequence[Entry] = (), kinds: Sequence[str] = ()) -> None:
+        self.entries = entries
+        self.kinds = kinds
+        self.matched: set[int] = set()
+        self.overruled: dict[int, Place] = {}  # by a value that NED fixes
+        self.reached: set[int] = set()  # matched something that NED leaves open
+        self.scopes: dict[tuple[Matcher, tuple[_NedPatterns, ...]], Scope] = {}
+
+    def scope(self, ini: Matcher, patterns: tuple[_NedPatterns, ...]) -> "Scope":
+        if (ini, patterns) not in self.scopes:
+            self.scopes[ini, patterns] = Scope(self, ini, patterns)
+        return self.scopes[ini, patterns]
+
+    def root(self) -> "Scope":
+        return self.scope(matcher(tuple(entry.key for entry in self.entries)), ())
+
+
+class Scope:
+    """The keys and patterns that can reach a module. Modules with one `Scope` are assigned alike."""
+
+    def __init__(self, keys: Keys, ini: Matcher, patterns: tuple[_NedPatterns, ...]) -> None:
+        self.keys = keys
+        self.ini = ini
+        self._patterns = patterns  # the closest first
+        self._by_index = ini.tells_indices_apart or any(each.matcher.tells_indices_apart for each in patterns)
+        self._children: dict[tuple[str, int | None], Scope] = {}
+
+    def child(self, name: str, index: int | None = None) -> "Scope":
+        key = (name, index if self._by_index or index is None else 0)
+        child = self._children.get(key)
+        if child is None:
+            stepped = (each._replace(matcher=each.matcher.child(*key)) for each in self._patterns)
+            patterns = tuple(each for each in stepped if each.matcher.live)
+            child = self._children[key] = self.keys.scope(self.ini.child(*key), patterns)
+        return child
+
+    def inside(self, blocks: tuple[Block, ...], depth: int) -> "Scope":
+        """With the patterns that a module declares for what is below it."""
+        own = (
+            _NedPatterns(matcher(tuple(text for text, _ in block.patterns)), block, depth) for block in blocks
+        )
+        return self.keys.scope(self.ini, (*own, *self._patterns))
+
+    def entries(self, ending: str, kind: str) -> list[int]:
+        numbers = [number for number in self.ini.matching(ending) if self.keys.kinds[number] == kind]
+        self.keys.matched.update(numbers)
+        return numbers
+
+    def option(self, subject: str, name: str) -> Entry | None:
+        """A per-object option of a parameter, statistic or result."""
+        numbers = self.entries(f"{subject}.{name}", name)
+        return self.keys.entries[numbers[0]] if numbers else None
+
+    def _from_patterns(self, name: str, is_default: bool) -> Iterator[tuple[Expression | None, int]]:
+        for patterns in reversed(self._patterns) if is_default else self._patterns:
+            for number in patterns.matcher.matching(name):
+                text, assignment = patterns.block.patterns[number]
+                if assignment.is_default == is_default and text.endswith(".typename") == (name == "typename"):
+                    yield assignment.expression, patterns.depth
+
+    def choose(self, name: str, own: Assignment | None) -> Choice | None:
+        """A fixed value in NED comes first, then the ini, then the outermost default."""
+        numbers = self.entries(name, "typename" if name == "typename" else "parameter")
+        local = [(own.expression, None)] if own else []
+        fixed = [*(local if own and not own.is_default else ()), *self._from_patterns(name, False)]
+        if fixed and fixed[0][0]:
+            self.keys.overruled.update(dict.fromkeys(numbers, fixed[0][0].place))
+            return Choice(fixed[0][0], fixed[0][1])
+        self.keys.reached.update(numbers)
+        if numbers and not fixed and (entry := self.keys.entries[numbers[0]]).value != "default":
+            return Choice(_expression(entry, name))
+        defaults = (*self._from_patterns(name, True), *local)
+        return next((Choice(expression, depth) for expression, depth in defaults if expression), None)
+
+
+def _expression(entry: Entry, name: str) -> Expression:
+    if entry.value == "ask":
+        raise entry.place.unsupported("asking for a value")
+    if not entry.value:
+        raise entry.place.error(f"{entry.key} has no value")
+    try:
+        if name == "typename":
+            return Expression(("constant", unquote(entry.value)), entry.place)
+        return parse_expression(entry.value, entry.place)
+    except Fault as fault:
+        raise entry.place.blame(fault, f"{entry.key} = {entry.value[:60]}") from None

@@ -1,0 +1,135 @@
+"""Reports the ini keys that did nothing in a run.
+
+A key may rightly match nothing in one run: it can be meant for another choice of `typename`, another
+size of network, or another configuration. It is a mistake if no such choice could make it match.
+"""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache, reduce
+
+from cowsim.config.faults import nearest
+from cowsim.config.ini import Entry
+from cowsim.config.library import Library
+from cowsim.config.ned_type import NedType
+from cowsim.config.options import RECORDING_OPTIONS, last_name
+from cowsim.config.patterns import Matcher, matcher
+from cowsim.config.scope import Keys
+from cowsim.config.settings import Settings
+from cowsim.config.syntax import Connection, Group, Part
+from cowsim.errors import InputError
+
+_INDEX = re.compile(r"\[[^\]]*\]")
+
+
+def _connections(items: list[Group | Connection]) -> Iterator[Connection]:
+    for item in items:
+        yield from _connections(item.items) if isinstance(item, Group) else (item,)
+
+
+def _inner_parts(ned_type: NedType) -> Iterator[tuple[list[str], Part, NedType]]:
+    """Each submodule and channel, with its path from the module, every index being 0."""
+
+    def named(name: str, is_vector: object) -> str:
+        return f"{name}[0]" if is_vector else name
+
+    for part, declarer in ned_type.submodules.values():
+        yield [named(part.name, part.size)], part, declarer
+    for declarer in ned_type.chain:
+        for source, target, both_ways, channel, _ in _connections(declarer.definition.connections):
+            for end in (source, target) if both_ways else (source,):
+                half = ("$o" if end.module else "$i") if both_ways else end.half
+                owner = [named(end.module, end.module_index)] if end.module else []
+                gate = named(end.gate + half, end.gate_index or end.takes_next)
+                if channel:
+                    yield [*owner, gate, channel.name or "channel"], channel, declarer
+
+
+def _loadable(library: Library, names: list[str]) -> Iterator[NedType]:
+    """A type that this run does not use may be faulty, or need OMNeT++."""
+    for name in names:
+        with suppress(InputError):
+            yield library[name]
+
+
+def _possible_types(library: Library, part: Part, declarer: NedType) -> Iterator[NedType]:
+    with suppress(InputError):
+        named = library.find(part.type_name, declarer, part.place)
+        yield from _loadable(library, library.candidates(named)) if part.is_like else (named,)
+
+
+def _endings(ned_type: NedType, kind: str) -> list[str]:
+    if kind == "parameter":
+        return list(ned_type.members.parameters)
+    if kind == "param-recording":
+        return [f"{name}.{kind}" for name in ("typename", *ned_type.members.parameters)]
+    suffix = ":vector" if kind == "vector-recording" else ""
+    statistics = [subscript for name, subscript in ned_type.members.properties if name == "statistic"]
+    return [] if kind == "typename" else [f"{name}{suffix}.{kind}" for name in statistics]
+
+
+def _possible_paths(library: Library, network: NedType, key: str, kind: str) -> Iterator[tuple[str, bool]]:
+    """What keys of a kind can name in a network, whatever its types, and whether `key` matches each."""
+    visited = set()
+    name = network.definition.name
+    pending: list[tuple[NedType, str, Matcher]] = [(network, name, matcher((key,)).child(name))]
+    while pending:
+        ned_type, path, at = pending.pop(0)
+        if (ned_type, at) in visited:
+            continue
+        visited.add((ned_type, at))
+        yield from ((f"{path}.{ending}", bool(at.matching(ending))) for ending in _endings(ned_type, kind))
+        for steps, part, declarer in _inner_parts(ned_type):
+            inner, inner_path = reduce(Matcher.child, steps, at), ".".join([path, *steps])
+            if part.is_like and kind == "typename":
+                yield f"{inner_path}.typename", bool(inner.matching("typename"))
+            pending += ((each, inner_path, inner) for each in _possible_types(library, part, declarer))
+
+
+@lru_cache(maxsize=2**10)
+def _could_match(library: Library, network: NedType, key: str, kind: str) -> bool:
+    return any(hit for _, hit in _possible_paths(library, network, _INDEX.sub("[*]", key), kind))
+
+
+@lru_cache(maxsize=2**10)
+def _could_match_elsewhere(library: Library, key: str, kind: str) -> bool:
+    networks = (each for each in _loadable(library, library.names()) if each.is_network)
+    return any(_could_match(library, network, key, kind) for network in networks)
+
+
+def _no_match(entry: Entry, kind: str, library: Library, network: NedType) -> str:
+    suffix = "" if kind in ("parameter", "typename") else f".{kind}"
+    paths = [path.removesuffix(suffix) for path, _ in _possible_paths(library, network, "", kind)]
+    paths = [path.replace("[0]", "[*]") for path in paths]
+    key = entry.key.removesuffix(suffix)
+    name = last_name(key)
+    same_name = [path for path in paths if last_name(path) == name]
+    hint = nearest(key, [path + suffix for path in same_name]) or nearest(name, map(last_name, paths))
+    subject = {"parameter": "parameter", "param-recording": "parameter", "typename": "`like` submodule"}
+    return f"{entry.key} matches no {subject.get(kind, 'statistic')}{hint}"
+
+
+def review_keys(settings: Settings, keys: Keys, library: Library, network: NedType) -> list[str]:
+    """Raises for a mistake, and returns warnings."""
+    run, ini, warnings = settings.run, settings.ini, []
+    for number, (entry, kind) in enumerate(zip(keys.entries, keys.kinds, strict=True)):
+        is_own = entry.section in (run.config, "")
+        if number in keys.overruled and number not in keys.reached:
+            warnings.append(
+                f"{entry.place}: {entry.key} has no effect; {keys.overruled[number]} fixes the value"
+            )
+        if number in keys.matched or kind not in ("parameter", "typename", *RECORDING_OPTIONS):
+            continue
+        if kind in RECORDING_OPTIONS and last_name(entry.key.removesuffix(f".{kind}")) in ("*", "**"):
+            continue
+        is_shared = not is_own or any(entry.section in ini.chain(other)[1:] for other in ini.sections)
+        if not _could_match(library, network, entry.key, kind):
+            if not (is_shared and _could_match_elsewhere(library, entry.key, kind)):
+                raise entry.place.error(_no_match(entry, kind, library, network))
+        elif not is_shared and not run.itervars and kind not in RECORDING_OPTIONS:
+            cause = f"{entry.key} matches nothing in this run: no module has such an index or type"
+            if not run.overrides:
+                raise entry.place.error(cause)
+            warnings.append(f"{entry.place}: {cause}")
+    return warnings

@@ -1,0 +1,159 @@
+"""The values of NED expressions, and their units."""
+
+import math
+import re
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple, TypeAlias
+
+from cowsim.config.faults import Fault
+from cowsim.config.quoting import literal
+
+Number: TypeAlias = int | float
+
+
+class Quantity(NamedTuple):
+    number: Number
+    unit: str
+
+
+Plain: TypeAlias = bool | int | float | str
+Value: TypeAlias = Plain | Quantity
+
+LONGEST_STRING = 2**20
+
+_POWERS = {"a": -18, "f": -15, "p": -12, "n": -9, "u": -6, "m": -3, "c": -2, "d": -1}
+_POWERS |= {"k": 3, "M": 6, "G": 9, "T": 12}
+_BINARY = {"Ki": 2**10, "Mi": 2**20, "Gi": 2**30, "Ti": 2**40}
+
+
+def _family(unit: str, prefixes: str, base: str = "", size: int = 1) -> dict[str, tuple[str, Fraction]]:
+    scales = {"": Fraction(1)} | {prefix: Fraction(10) ** _POWERS[prefix] for prefix in prefixes}
+    if base:
+        scales |= {prefix: Fraction(scale) for prefix, scale in _BINARY.items()}
+    return {prefix + unit: (base or unit, scale * size) for prefix, scale in scales.items()}
+
+
+# Each unit's base unit, and its size in that.
+UNITS = (
+    _family("s", "munpfa")
+    | {"min": ("s", Fraction(60)), "h": ("s", Fraction(3600)), "d": ("s", Fraction(86400))}
+    | _family("b", "kMGT", "b")
+    | _family("B", "kMGT", "b", 8)
+    | _family("bps", "kMGT")
+    | _family("m", "dcmunk")
+    | _family("mps", "k")
+    | _family("Hz", "kMGT")
+    | _family("W", "munpfkMG")
+)
+
+
+@cache
+def ratio(source: str, target: str) -> Fraction:
+    """How many of `target` make one `source`."""
+    if source == target:
+        return Fraction(1)
+    if source in UNITS and target in UNITS and UNITS[source][0] == UNITS[target][0]:
+        return UNITS[source][1] / UNITS[target][1]
+    if not source:
+        raise Fault(f"the number needs a unit, such as {target}")
+    if not target:
+        raise Fault(f"expected a number without a unit, not one in {source}")
+    raise Fault(f"cannot convert {source} to {target}")
+
+
+@cache
+def _factor(source: str, target: str) -> float:
+    return float(ratio(source, target))
+
+
+def convert(number: Number, source: str, target: str) -> float:
+    return number * _factor(source, target)
+
+
+def convert_whole(number: int, source: str, target: str) -> int:
+    exact = number * ratio(source, target)
+    if exact.denominator != 1:
+        raise Fault(f"{number}{source} is not a whole number of {target}")
+    return checked(exact.numerator)
+
+
+def checked(number: int) -> int:
+    if not -(2**63) <= number < 2**63:
+        raise Fault("an integer does not fit in 64 bits")
+    return number
+
+
+def checked_string(text: str) -> str:
+    if len(text) > LONGEST_STRING:
+        raise Fault(f"a string is longer than the limit of {LONGEST_STRING} characters")
+    return text
+
+
+def join(number: Number, unit: str) -> Value:
+    return Quantity(number, unit) if unit else number
+
+
+def split(value: Value) -> tuple[Number, str]:
+    if type(value) is Quantity:
+        return value
+    if type(value) is int or type(value) is float:
+        return value, ""
+    raise Fault(f"expected a number, not {show(value)}")
+
+
+def as_bool(value: Value) -> bool:
+    if type(value) is not bool:
+        raise Fault(f"expected true or false, not {show(value)}")
+    return value
+
+
+def as_string(value: Value) -> str:
+    if type(value) is not str:
+        raise Fault(f"expected a string in double quotes, not {show(value)}")
+    return value
+
+
+def as_int(value: Value, unit: str = "") -> int:
+    number, given = split(value)
+    if not isinstance(number, int):
+        raise Fault(f"expected an integer, not the double {show(value)}; int() converts one")
+    return number if given == unit else convert_whole(number, given, unit)
+
+
+def as_double(value: Value, unit: str = "") -> float:
+    number, given = split(value)
+    return float(number) if given == unit else convert(number, given, unit)
+
+
+def read_number(text: str) -> Number:
+    if len(text) > 400:
+        raise Fault("a number has too many digits")
+    if text[:2] in ("0x", "0X"):
+        return checked(int(text, 16))
+    return checked(int(text)) if text.isdigit() else float(text)
+
+
+def read_quantity(text: str) -> Value:
+    """A number with at most one unit."""
+    match = re.fullmatch(r"\s*([-+]?)([0-9]++\.?[0-9]*+(?:[eE][-+]?[0-9]+)?|\.[0-9]+)\s*([A-Za-z]*)\s*", text)
+    if not match:
+        raise Fault(f"{literal(text)} is not a number")
+    return join(read_number(match[2]) * (-1 if match[1] == "-" else 1), match[3])
+
+
+def show(value: Value) -> str:
+    """As OMNeT++ prints a parameter."""
+    if isinstance(value, Quantity):
+        return show(value.number) + ("" if math.isfinite(value.number) else " ") + value.unit
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, str):
+        return literal(value)
+    return f"{value:g}" if isinstance(value, float) else str(value)
+
+
+def picoseconds(seconds: float) -> int:
+    if not 0 <= seconds * 1e12 < 2**63:
+        raise Fault(f"{show(Quantity(seconds, 's'))} is not a time from 0 to 106 days")
+    return math.floor(seconds * 1e12 + 0.5)

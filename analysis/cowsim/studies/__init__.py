@@ -22,6 +22,18 @@ if TYPE_CHECKING:
 # Name -> "module" or "module:object" under cowsim.studies, in the order of the report.
 STUDIES: dict[str, str] = {
     # The ITB paper.
+    "figure2": "paper.figures:FIGURE2",
+    "figure3": "paper.figures:FIGURE3",
+    "figure4": "paper.figures:FIGURE4",
+    "figure5": "paper.figures:FIGURE5",
+    "figure6": "paper.figures:FIGURE6",
+    "figure7": "paper.pulse",
+    "table1": "paper.tables:TABLE1",
+    "table2": "paper.tables:TABLE2",
+    "table3": "paper.tables:TABLE3",
+    "table4": "paper.tables:TABLE4",
+    "table5": "paper.tables:TABLE5",
+    "table6": "paper.tables:TABLE6",
     # Beyond the paper, for example "gamma": "gamma".
 }
 

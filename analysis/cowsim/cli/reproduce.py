@@ -1,0 +1,91 @@
+"""`cowsim reproduce`: run studies and write their report."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cowsim.cli.options import Jobs, JsonOutput, KernelChoice, Scheduler, Seed
+from cowsim.cli.output import print_json, print_table
+from cowsim.errors import InputError
+from cowsim.kernels import Kernel
+from cowsim.studies import PAPER_STUDIES, STUDIES, Request, study_name
+
+if TYPE_CHECKING:
+    from cowsim.reproduction import Gathered, Written
+
+_STUDIES_HELP = f"Any of {', '.join(STUDIES)}. By default, the paper's figures and tables."
+_FROM_HELP = "Run nothing: draw the results below this folder, such as those of opp_runall."
+
+
+def command(
+    studies: Annotated[list[str] | None, typer.Argument(metavar="[STUDY]...", help=_STUDIES_HELP)] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="Fewer topologies and shorter runs.")] = False,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for report and runs.")] = Path(
+        "results"
+    ),
+    source: Annotated[Path | None, typer.Option("--from", metavar="DIR", help=_FROM_HELP)] = None,
+    kernel: KernelChoice = Kernel.EMBEDDED,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    seed: Seed = 0,
+    json_output: JsonOutput = False,
+) -> None:
+    """Run the ITB paper's studies, or others, and write report.html, figures and tables.csv."""
+    names = list(dict.fromkeys(map(study_name, studies))) if studies else list(PAPER_STUDIES)
+    if source and (seed or scheduler or kernel is not Kernel.EMBEDDED):
+        raise InputError("--from runs nothing, so it takes no --seed, --scheduler or --kernel")
+    if out.exists() and not out.is_dir():
+        raise InputError("--out must name a folder, and this is a file", out)
+
+    from cowsim.reproduction import read_studies, run_studies, write_studies
+
+    request = Request(quick, kernel, seed)
+    if source:
+        gathered = read_studies(names, request, source, all_needed=bool(studies))
+    else:
+        gathered = run_studies(names, request, out, jobs, scheduler)
+    for warning in gathered.campaign.warnings:
+        print(f"cowsim: warning: {warning}", file=sys.stderr)
+    for study in gathered.studies:
+        for remark in (*study.plan.not_run, *study.gaps):
+            print(f"cowsim: {study.name}: {remark}", file=sys.stderr)
+    written = write_studies(gathered, request, out)
+    (_print_json if json_output else _print_table)(gathered, written, out / "report.html")
+    gathered.campaign.check()
+
+
+def _print_json(gathered: "Gathered", written: "Written", report: Path) -> None:
+    campaign = gathered.campaign
+    studies = [
+        {
+            "name": study.name,
+            "runs": len(study.results.runs),
+            "claims": [vars(claim) for claim in written.sections[study.name].claims],
+            "not_run": list(study.plan.not_run),
+            "missing": list(study.gaps),
+        }
+        for study in gathered.studies
+    ]
+    print_json(
+        {
+            "report": str(report),
+            "files": list(map(str, written.files)),
+            "studies": studies,
+            "simulated": campaign.simulated,
+            "reused": campaign.reused,
+            "failed": list(map(str, campaign.failures)),
+            "seconds": vars(campaign.timing),
+        }
+    )
+
+
+def _print_table(gathered: "Gathered", written: "Written", report: Path) -> None:
+    rows = []
+    for study in gathered.studies:
+        section = written.sections[study.name]
+        holding = sum(bool(claim.holds) for claim in section.claims)
+        rows.append((section.title, len(study.results.runs), f"{holding} of {len(section.claims)}"))
+    print_table(("Study", "Runs", "Claims that hold"), rows)
+    print(f"\nTime, summed over the workers: {gathered.campaign.timing}\nReport: {report}")

@@ -1,0 +1,85 @@
+"""Drawing each study's section, and writing the report around them."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from cowsim.errors import CowsimError
+from cowsim.report import Block, DataFile, Note, Section, Table, Text, write_report
+from cowsim.report.style import styled
+from cowsim.reproduction.gathering import Gathered, StudyRuns
+from cowsim.studies import PAPER_STUDIES, Request, load_study
+from cowsim.studies.paper import introduction
+from cowsim.studies.paper.tables import CSV_COLUMNS
+
+
+@dataclass(frozen=True)
+class Written:
+    sections: dict[str, Section]  # by study
+    files: list[Path]
+
+
+def write_studies(gathered: Gathered, request: Request, out: Path) -> Written:
+    if all(study.results.runs.empty for study in gathered.studies):
+        gathered.campaign.check()
+        reasons = " ".join(reason for study in gathered.studies for reason in study.plan.not_run)
+        raise CowsimError(f"nothing was run. {reasons}")
+    with styled():
+        sections = {study.name: _section(study, request) for study in gathered.studies}
+    of_paper = any(name in PAPER_STUDIES for name in sections)
+    summary = [*(introduction.SUMMARY if of_paper else ()), *_circumstances(gathered, request)]
+    # Scripts can count on this file; but one that an earlier command filled is not emptied.
+    if not (out / "tables.csv").exists():
+        summary.append(DataFile("tables.csv", pd.DataFrame(columns=CSV_COLUMNS)))
+    closing = [*([introduction.CHOICES] if of_paper else ()), _time_spent(gathered)]
+    title = "In-transit buffers: the paper beside cowsim" if of_paper else "cowsim studies"
+    return Written(sections, write_report(out, title, [*sections.values(), *closing], summary))
+
+
+def _section(study: StudyRuns, request: Request) -> Section:
+    notes = [Note(text, "Not run") for text in study.plan.not_run]
+    notes += [Note(text, "Runs are missing") for text in study.gaps]
+    if study.results.runs.empty:
+        return Section(study.name, notes)
+    try:
+        section = load_study(study.name).report(study.results, request)
+    except (LookupError, ValueError, CowsimError) as error:
+        if not study.gaps:
+            raise
+        return Section(study.name, [*notes, Note(f"Too few runs are left ({error}).", "Not drawn")])
+    return Section(section.title, [*notes, *section.blocks])
+
+
+def _circumstances(gathered: Gathered, request: Request) -> list[Block]:
+    runs = pd.concat([study.results.runs for study in gathered.studies])
+    facts = [f"{len(runs):,} runs"]
+    for label, column in (("version", "version"), ("kernel", "kernel"), ("seed set", "seedset")):
+        values = runs[column].dropna().convert_dtypes().unique()
+        facts += [f"{label} {', '.join(f'`{value}`' for value in values[:10])}"] if len(values) else []
+    blocks: list[Block] = [Text(f"Drawn from {'; '.join(facts)}.")]
+    if request.quick:
+        text = "These runs are short and few, so a claim near its margin can go either way. Publish the full form."
+        blocks.append(Note(text, "Quick form"))
+    incomplete = [study.name for study in gathered.studies if study.gaps]
+    if incomplete:
+        blocks.append(Note(f"Runs are missing from {', '.join(incomplete)}.", "Incomplete"))
+    return blocks
+
+
+def _time_spent(gathered: Gathered) -> Section:
+    campaign = gathered.campaign
+    steps = {
+        "Simulating": campaign.timing.simulating,
+        "Building networks and routes": campaign.timing.routing,
+        "Resolving ini and NED": campaign.timing.resolving,
+        "Parsing results": campaign.timing.parsing,
+    }
+    frame = pd.DataFrame({"Step": steps.keys(), "Seconds": [f"{seconds:.1f}" for seconds in steps.values()]})
+    text = (
+        f"{campaign.simulated:,} runs were simulated in {campaign.timing.elapsed:.0f} s. Another "
+        f"{campaign.reused:,} equalled one of those, or were stored from an earlier command."
+        if campaign.files
+        else "The runs were read from a folder, and none was simulated."
+    )
+    return Section("Where the time went", [Text(text), Table(frame, "Summed over the workers.")])

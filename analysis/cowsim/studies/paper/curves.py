@@ -1,0 +1,108 @@
+"""Curves against accepted traffic, a panel for each network and a curve for each routing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import matplotlib.figure
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from cowsim.report.style import new_figure, routing_style
+from cowsim.studies.paper.points import LOW_LOAD_SHARE, NETWORK, by_routing, factors, increases, traffic_words
+
+# Saturated latencies grow without bound, and would flatten the rest.
+_TALLEST = 4  # times the lowest latency of the panel
+_STATE_MARKS = {
+    "steady": {},
+    "saturated": {"markerfacecolor": "white"},
+    "too short": {"marker": "x"},
+    "deadlocked": {"marker": "+"},
+}
+
+
+@dataclass(frozen=True)
+class Curves:
+    """The points of a figure, and its searches for saturation."""
+
+    points: pd.DataFrame
+    searches: pd.DataFrame
+    routings: Sequence[str]
+
+    def saturation(self) -> pd.DataFrame:
+        return by_routing(self.searches, "saturation", self.routings)
+
+    def throughput_factors(self) -> pd.DataFrame:
+        return factors(self.saturation())
+
+    def at_each_load(self, measure: str) -> pd.DataFrame:
+        return by_routing(self.points, measure, self.routings, [*NETWORK, "step"])
+
+    def low_load_latency(self) -> pd.DataFrame:
+        """Read off each curve at the tables' low load, or at its first point if that lies higher."""
+        low_loads = LOW_LOAD_SHARE * self.saturation()["UD"].dropna()
+        latency = pd.DataFrame(np.nan, self.saturation().index, list(self.routings))
+        for (*network, routing), curve in self.points.sort_values("step").groupby([*NETWORK, "routing"]):
+            if tuple(network) in low_loads.index:
+                load = low_loads[tuple(network)]
+                latency.loc[tuple(network), routing] = np.interp(load, curve["offered"], curve["latency"])
+        return latency
+
+    def latency_increases(self) -> pd.DataFrame:
+        return increases(self.low_load_latency())
+
+    def draw(self, measure: str) -> matplotlib.figure.Figure:
+        panels = self.points.groupby(["traffic", "switches"])
+        columns = 3 if len(panels) % 3 == 0 else min(2, len(panels))
+        rows = -(-len(panels) // columns)
+        figure, all_axes = new_figure(rows, columns, panel=(max(3.3, 4.6 - 1.3 * (columns - 2)), 3.1))
+        for axes, ((traffic, switches), panel) in zip(all_axes, panels, strict=False):
+            (_draw_latency if measure == "latency" else _draw_itbs)(axes, panel)
+            axes.set_title(f"{switches} switches, {traffic_words(str(traffic))}")
+            axes.set_xlabel("Accepted traffic (flits/ns/host)")
+            axes.set_xlim(left=0)
+            axes.locator_params("x", nbins=5)
+        for axes in all_axes[len(panels) :]:
+            axes.remove()
+        self._legend(figure)
+        return figure
+
+    def _legend(self, figure: matplotlib.figure.Figure) -> None:
+        handles = [Line2D([], [], label=routing, **routing_style(routing)) for routing in self.routings]
+        for state in self.points["state"].unique():
+            style = {"color": "#888888", "marker": "o", "linestyle": "none"} | _STATE_MARKS[state]
+            handles.append(Line2D([], [], label=state, **style))
+        figure.legend(handles=handles, loc="outside upper center", ncols=len(handles))
+
+
+def _draw_curve(axes: Axes, routing: str, curve: pd.DataFrame, values: "pd.Series[float]") -> None:
+    style = routing_style(routing)
+    axes.plot(curve["accepted"], values, color=style["color"])
+    for state, marked in curve.groupby("state"):
+        marks = style | _STATE_MARKS[str(state)]
+        axes.plot(marked["accepted"], values[marked.index], linestyle="none", **marks)
+
+
+def _up_to_saturation(curve: pd.DataFrame) -> pd.DataFrame:
+    """In order of load, to the first saturated point."""
+    curve = curve.sort_values("step")
+    return curve[~(curve["state"] == "saturated").cummax().shift(fill_value=False)]
+
+
+def _draw_latency(axes: Axes, panel: pd.DataFrame) -> None:
+    for routing, whole in panel.groupby("routing"):
+        curve = _up_to_saturation(whole)
+        latency, interval = curve["latency"] / 1000, curve["latencyCi95"] / 1000
+        _draw_curve(axes, str(routing), curve, latency)
+        colour = routing_style(str(routing))["color"]
+        axes.vlines(curve["accepted"], latency - interval, latency + interval, color=colour, linewidth=0.8)
+    axes.set_ylim(0, min(axes.get_ylim()[1], _TALLEST * panel["latency"].min() / 1000))
+    axes.set_ylabel("Network latency (µs)")
+
+
+def _draw_itbs(axes: Axes, panel: pd.DataFrame) -> None:
+    for routing, whole in panel.groupby("routing"):
+        curve = _up_to_saturation(whole)
+        _draw_curve(axes, str(routing), curve, curve["itbsPerMessage"])
+    axes.set_ylabel("ITBs per message")

@@ -1,0 +1,3 @@
+TABLES = {n: "" for n in range(1, 7)}
+FIGURES = {}
+FIGURES = {7: ""}

@@ -1,0 +1,178 @@
+"""Tables 1 to 6: each routing against UD on the same networks, beside the published values."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import matplotlib.figure
+import pandas as pd
+
+from cowsim.report import Block, Claim, DataFile, Figure, Note, Section, Table
+from cowsim.report.style import new_figure, routing_style
+from cowsim.results import Results
+from cowsim.studies import Plan, Request
+from cowsim.studies.paper import differences, mechanisms
+from cowsim.studies.paper.claims import ABOUT, LATENCY_POINTS
+from cowsim.studies.paper.points import (
+    by_routing,
+    factors,
+    increases,
+    job,
+    monitor_points,
+    points_file,
+    state_census,
+    traffic_words,
+)
+
+_ROW = ["traffic", "switches", "routing"]
+_SUMMARY = ["min", "max", "avg"]
+_PAPER = [f"paper_{name}" for name in _SUMMARY]
+CSV_COLUMNS = ["table", "metric", *_ROW, *_SUMMARY, *_PAPER]
+
+
+@dataclass(frozen=True)
+class Metric:
+    label: str
+    scalar: str
+    against_ud: Callable[[pd.DataFrame], pd.DataFrame]
+    agreement: str
+    misses: Callable[[pd.DataFrame], "pd.Series[bool]"]
+
+
+THROUGHPUT = Metric(
+    "Saturation throughput (times UD's)",
+    "saturation",
+    factors,
+    f"{ABOUT:.0%}",
+    lambda rows: (rows["avg"] / rows["paper_avg"] - 1).abs() > ABOUT,
+)
+LATENCY = Metric(
+    "Latency at low load (% above UD's)",
+    "latency",
+    increases,
+    f"{LATENCY_POINTS} points",
+    lambda rows: (rows["avg"] - rows["paper_avg"]).abs() > LATENCY_POINTS,
+)
+
+
+def published(number: int) -> pd.DataFrame:
+    rows = pd.read_csv(Path(__file__).with_name("published.csv"), dtype={"traffic": str})
+    return rows[rows["table"] == number].rename(columns=dict(zip(_SUMMARY, _PAPER, strict=True)))
+
+
+@dataclass(frozen=True)
+class TableStudy:
+    number: int
+    title: str
+    metric: Metric
+    claims: Callable[[pd.DataFrame], list[Claim]]
+
+    @property
+    def name(self) -> str:
+        return f"table{self.number}"
+
+    def plan(self, request: Request) -> Plan:
+        return Plan([job(self.name, f"Table{self.number}", request)])
+
+    def rows(self, points: pd.DataFrame) -> pd.DataFrame:
+        """The published rows with our summary over the topologies; NaN where no pair of runs is there."""
+        paper = published(self.number)
+        values = by_routing(points, self.metric.scalar, ["UD", *paper["routing"].unique()])
+        pairs = self.metric.against_ud(values).reset_index().melt(values.index.names, var_name="routing")
+        ours = pairs.groupby(_ROW)["value"].agg(min="min", max="max", avg="mean", topologies="count")
+        return paper.join(ours, on=_ROW).reset_index(drop=True)
+
+    def report(self, results: Results, request: Request) -> Section:
+        points = monitor_points(results)
+        rows = self.rows(points)
+        caption = f"{self.metric.label}. Marks are means over the topologies, and bars their range."
+        blocks: list[Block] = [
+            Figure(self.name, self._figure(rows), caption),
+            self._table(rows, points),
+            *self.claims(rows.pivot(index=["traffic", "switches"], columns="routing", values="avg")),
+            self._agreement(rows),
+            Note(differences.TABLES[self.number], "Where we differ"),
+            DataFile("tables.csv", rows[CSV_COLUMNS].round(4)),
+            points_file(self.name, points, results),
+        ]
+        if self.metric is LATENCY:
+            blocks += [_latency_split(points), state_census(points)]
+        return Section(f"Table {self.number}. {self.title}", blocks)
+
+    def _agreement(self, rows: pd.DataFrame) -> Claim:
+        statement = f"Most of our means are within {self.metric.agreement} of the paper's."
+        if rows["avg"].isna().any():
+            return Claim(statement, None, f"{rows['avg'].isna().sum()} of the {len(rows)} rows have no runs.")
+        agreeing = int((~self.metric.misses(rows)).sum())
+        return Claim(statement, agreeing > len(rows) / 2, f"{agreeing} of the {len(rows)} means are.")
+
+    def _table(self, rows: pd.DataFrame, points: pd.DataFrame) -> Table:
+        columns = {
+            ("", "Traffic"): rows["traffic"].map(traffic_words),
+            ("", "Switches"): rows["switches"],
+            ("", "Routing"): rows["routing"],
+            ("", "Topologies"): rows["topologies"],
+        }
+        for source, names in (("cowsim", _SUMMARY), ("Paper", _PAPER)):
+            for heading, name in zip(("Min", "Max", "Mean"), names, strict=True):
+                columns[source, heading] = rows[name].map("{:.2f}".format, na_action="ignore")
+        measured = points.groupby(_ROW)
+        if self.metric is LATENCY:
+            extra = {
+                "Latency (ns)": measured["latency"].mean(),
+                "Undelivered": measured["undelivered"].mean(),
+            }
+        else:
+            extra = {"Flits/ns/host": measured["saturation"].mean()}
+        for heading, means in extra.items():
+            joined = rows.join(means.rename("mean"), on=_ROW)["mean"]
+            columns["cowsim, mean of a run", heading] = joined.round(5 if self.metric is THROUGHPUT else 0)
+        mean_column = list(columns).index(("cowsim", "Mean"))
+        marked = frozenset((int(row), mean_column) for row in rows.index[self.metric.misses(rows)])
+        caption = f"{self.metric.label}. Shaded means are more than {self.metric.agreement} from the paper's."
+        return Table(pd.DataFrame(columns), caption, marked)
+
+    def _figure(self, rows: pd.DataFrame) -> matplotlib.figure.Figure:
+        panels = rows.groupby(["traffic", "routing"], sort=False)
+        figure, all_axes = new_figure(1, len(panels), panel=(9 / len(panels), 2.7), sharey=True)
+        for axes, ((traffic, routing), panel) in zip(all_axes, panels, strict=True):
+            sources = (
+                ("paper", _PAPER, -0.1, {"color": "#888888", "marker": "o", "markerfacecolor": "white"}),
+                ("cowsim", _SUMMARY, 0.1, routing_style(str(routing))),
+            )
+            for label, (lowest, highest, mean), shift, style in sources:
+                places = [place + shift for place in range(len(panel))]
+                axes.vlines(places, panel[lowest], panel[highest], color=style["color"], linewidth=1)
+                axes.plot(places, panel[mean], label=label, **style)
+            axes.set_xticks(range(len(panel)), panel["switches"].map(str))
+            axes.set(title=f"{routing}, {traffic_words(str(traffic))}", xlabel="Switches")
+        all_axes[0].set_ylabel(self.metric.label.replace(" (", "\n("))
+        all_axes[0].legend(loc="upper left")
+        return figure
+
+
+def _latency_split(points: pd.DataFrame) -> Table:
+    parts = {
+        "sourceQueueTime": "Source queue",
+        "wireTime": "Wire and switches",
+        "blockingTime": "Blocking",
+        "itbTime": "ITBs",
+        "totalLatency": "Total",
+        "latencyCi95": "95% interval (\N{PLUS-MINUS SIGN})",
+        "latencyP99": "99th percentile",
+    }
+    means = points.groupby(_ROW, sort=False)[list(parts)].mean().round().reset_index()
+    means["traffic"] = means["traffic"].map(traffic_words)
+    caption = (
+        "Where the latency goes, in ns, as means over the topologies. "
+        "The interval and the percentile are those of a run's network latency."
+    )
+    return Table(means.rename(columns={name: name.title() for name in _ROW} | parts), caption, folded=True)
+
+
+TABLE1 = TableStudy(1, "Throughput with ITBs by message length", THROUGHPUT, mechanisms.length_throughput)
+TABLE2 = TableStudy(2, "Latency with ITBs by message length", LATENCY, mechanisms.length_latency)
+TABLE3 = TableStudy(3, "Throughput with half the ITBs", THROUGHPUT, mechanisms.half_throughput)
+TABLE4 = TableStudy(4, "Latency with half the ITBs", LATENCY, mechanisms.half_latency)
+TABLE5 = TableStudy(5, "Throughput with the detector", THROUGHPUT, mechanisms.detector_throughput)
+TABLE6 = TableStudy(6, "Latency with the detector", LATENCY, mechanisms.detector_latency)

@@ -17,6 +17,7 @@ COMMANDS = (
     "topology",
     "routes",
     "netpipe",
+    "pgping",
     "calibrate",
     "fnn",
 )

@@ -55,7 +55,7 @@ def command(
     if graphs:
         _save_graphs(graphs, chosen.title, curve)
     if json:
-        print_json([{"bytes": row.bytes, "seconds": row.seconds, "mbps": row.mbps} for row in curve])
+        print_json([row.as_dict() for row in curve])
     else:
         rows = ((row.bytes, row.seconds * 1e6, row.mbps) for row in curve)
         print_table(["bytes", "one way (us)", "Mbit/s"], rows)

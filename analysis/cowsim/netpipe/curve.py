@@ -20,15 +20,23 @@ class Row:
         """In 10^6 bit/s."""
         return 8 * self.bytes / self.seconds / 1e6
 
+    def as_dict(self) -> dict[str, float]:
+        return {"bytes": self.bytes, "seconds": self.seconds, "mbps": self.mbps}
+
 
 def curve_of(results: Results, config: str | None = None, **itervars: object) -> list[Row]:
     """The curve, by rising size, of the runs with this configuration and these iteration variables.
 
     Times of one size from several runs, such as repetitions, are averaged. Without a run it is empty.
     """
+    return timed_rows(results, "oneWayTime", config, **itervars)
+
+
+def timed_rows(results: Results, scalar: str, config: str | None = None, **itervars: object) -> list[Row]:
+    """Like `curve_of`, for any scalars named `scalar[BYTES]`."""
     scalars = results.scalars
     scalars = scalars[scalars["run"].isin(matching_runs(results, config, **itervars))]
-    sizes = scalars["name"].astype(str).str.extract(r"^oneWayTime\[(\d+)\]$", expand=False).dropna()
+    sizes = scalars["name"].astype(str).str.extract(rf"^{scalar}\[(\d+)\]$", expand=False).dropna()
     seconds = scalars["value"][sizes.index].groupby(sizes).mean()
     return sorted(Row(int(str(size)), float(time)) for size, time in seconds.items())
 

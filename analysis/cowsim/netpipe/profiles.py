@@ -16,6 +16,7 @@ from cowsim.paths import SIMULATIONS
 
 if TYPE_CHECKING:
     from cowsim.campaign import Job
+    from cowsim.results import Results
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,11 @@ PROFILES: dict[str, Profile] = {
     "atm": inet_profile("atm", "Atm", "ATM"),
     "myrinet-ip": inet_profile("myrinet-ip", "MyrinetIp", "Myrinet, TCP/IP"),
     "myrinet": Profile("netpipe-myrinet", "Myrinet", "Myrinet, raw messages"),
+    "gamma": Profile("gamma", "Gamma", "GAMMA on Gigabit Ethernet"),
+    "gamma-ip": Profile("gamma", "GammaIp", "IP on the GAMMA hardware"),
+    "gamma-fnn": Profile("gamma", "GammaFnn", "GAMMA through one switch"),
+    "elan4": Profile("elan4", "Elan4", "Elan4, raw puts"),
+    "multiedge": Profile("multiedge", "MultiEdge", "MultiEdge on 8 Gigabit links"),
 }
 
 
@@ -57,9 +63,7 @@ def find_profile(text: str) -> Profile:
     return PROFILES[name]
 
 
-def run_profile(
-    profile: Profile, kernel: Kernel = Kernel.EMBEDDED, overrides: Sequence[str] = ()
-) -> list[Row]:
+def simulate_profile(profile: Profile, kernel: Kernel, overrides: Sequence[str]) -> Results:
     """Simulates a profile, with further ini lines. One with an extension always runs under OMNeT++."""
     from cowsim.campaign import run_campaign
 
@@ -74,4 +78,13 @@ def run_profile(
             ned_path=extension.ned_path,
         )
         campaign.check()
-        return curve_of(campaign.load())
+        return campaign.load()
+
+
+def run_profile(
+    profile: Profile, kernel: Kernel = Kernel.EMBEDDED, overrides: Sequence[str] = ()
+) -> list[Row]:
+    curve = curve_of(simulate_profile(profile, kernel, overrides))
+    if not curve:
+        raise InputError("the run ended before NetPIPE had measured a size")
+    return curve

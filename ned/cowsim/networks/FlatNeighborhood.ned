@@ -15,6 +15,7 @@ network FlatNeighborhood
     parameters:
         string topology @inputFile; // a wiring with hosts and switches, and no links between switches
         int hostsPerSwitch = 0; // the wiring names its own hosts
+        int nics = default(0); // in each node besides that for IP, if more than the wiring uses; the rest stay unplugged
     submodules:
         switch[wiringCount("switch")]: EthernetSwitch {
             gates:
@@ -24,7 +25,7 @@ network FlatNeighborhood
             parameters:
                 address = index;
             gates:
-                port[wiringField("host", index, "ports")];
+                port[parent.nics > wiringField("host", index, "ports") ? parent.nics : wiringField("host", index, "ports")];
         }
         serviceSwitch: EthernetSwitch {
             gates:

@@ -21,6 +21,8 @@ public:
     /// In Stage::Prepare: checks a route that a trace supplies, and includes it in the proof of deadlock
     /// freedom. Throws std::invalid_argument with the cause.
     virtual void admitRoute(int source, int destination, const Route& route) = 0;
+    /// In Stage::Prepare: no message of this host needs its selector, so the proof leaves out its tables.
+    virtual void allRoutesGiven(int host) = 0;
 };
 
 } // namespace cowsim

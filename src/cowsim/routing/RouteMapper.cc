@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <iterator>
 #include <limits>
 #include <stdexcept>
 
@@ -186,9 +187,13 @@ std::vector<int> RouteMapper::prove(const DependencyGraph& graphOfTurns) const
 
 void RouteMapper::verify()
 {
-    for (const auto& [name, inUse] : tables)
-        if (!inUse.hosts.empty())
-            inUse.table->addTurns(fabric(), inUse.hosts, *turns);
+    for (const auto& [name, inUse] : tables) {
+        std::vector<int> senders;
+        std::copy_if(inUse.hosts.begin(), inUse.hosts.end(), std::back_inserter(senders),
+                     [&](int host) { return needsNoTable.count(host) == 0; });
+        if (!senders.empty())
+            inUse.table->addTurns(fabric(), senders, *turns);
+    }
     cycle = prove(*turns);
     // The baseline's packets never meet the selectors', so it is proved on its own.
     if (baseline != nullptr) {

@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,7 @@ public:
     bool portWorks(int host, int port) const override { return fabric().attachment(host, port) != nullptr; }
     int distance(int source, int destination) const override;
     void admitRoute(int source, int destination, const Route& route) override;
+    void allRoutesGiven(int host) override { needsNoTable.insert(host); }
 
     void prepareBaseline() override;
     void baselineRoute(int source, int destination, Route& route) const override;
@@ -69,6 +71,7 @@ private:
     std::optional<int> givenRoot;
     std::optional<int> sharedRoot;
     std::map<std::string, TableInUse> tables;
+    std::set<int> needsNoTable;
     const RouteTable* baseline = nullptr;
     std::unique_ptr<DependencyGraph> turns;
     std::vector<int> cycle;

@@ -16,6 +16,9 @@ public:
             file = context().fileParameter("file");
         else if (stage == Stage::Prepare && mapper != nullptr && !loaded)
             loadForAllHosts();
+        const auto hasRoute = [](const LocalMessage& message) { return message.route != nullptr; };
+        if (stage == Stage::Prepare && loaded && std::all_of(messages.begin(), messages.end(), hasRoute))
+            mapper->allRoutesGiven(host);
     }
 
     const LocalMessage* peek() override { return taken < messages.size() ? &messages[taken] : nullptr; }

@@ -1,10 +1,12 @@
 package cowsim.myrinet;
 
+import cowsim.contract.ModelChannel;
+
 //
 // A pipelined cable. Flits and STOP/GO symbols take its delay, rounded up to
 // whole cycles.
 //
-channel Cable extends ned.DelayChannel
+channel Cable extends ModelChannel
 {
     parameters:
         double length @unit(m) = default(10m); // of the cable

@@ -1,0 +1,83 @@
+"""Follows exported routes with networkx, sharing nothing with the mapper, and runs short simulations."""
+
+import csv
+from dataclasses import dataclass
+from itertools import pairwise
+
+import networkx as nx
+
+from cowsim.campaign import Job, run_campaign
+from cowsim.config import ned_string
+from cowsim.kernels import Kernel
+from cowsim.routing import analyse_routes, routing_overrides
+from cowsim.topology import load_topology
+
+
+@dataclass
+class Walk:
+    source: int
+    destination: int
+    switches: list
+    legs: list  # the (switch, port) links between one ITB and the next
+    itbs: list  # (switch, host)
+
+
+def read_walks(topology, path):
+    far = {}
+    for link in topology.links:
+        far[link.a, link.a_port], far[link.b, link.b_port] = ("switch", link.b), ("switch", link.a)
+    far |= {(link.b, link.b_port): ("host", link.a) for link in topology.host_links}
+    first_switch = {(link.a, link.a_port): link.b for link in topology.host_links}
+    walks = []
+    for row in csv.DictReader(path.read_text().splitlines()):
+        source, words = int(row["source"]), row["route"].split()
+        at = first_switch[source, int(words.pop(0)[1:]) if words[0][0] == "@" else 0]
+        walk, host = Walk(source, int(row["destination"]), [at], [[]], []), None
+        for word in words:
+            assert (word == "I") == (host is not None), row
+            if word == "I":
+                walk.itbs.append((at, host))
+                walk.legs.append([])
+                host = None
+                continue
+            kind, node = far[at, int(word)]
+            if kind == "host":
+                host = node
+            else:
+                walk.legs[-1].append((at, int(word)))
+                walk.switches.append(at := node)
+        assert host == walk.destination, row
+        walks.append(walk)
+    return walks
+
+
+def survey(folder, network, routing, size=32, seed=0, **options):
+    """The analysis, and the walks of the exported routes."""
+    topology, out = load_topology(network), folder / "routes.csv"
+    overrides = routing_overrides(routing, **options) if options else ()
+    analysis = analyse_routes(topology, routing, size, overrides=overrides, seed=seed, out=out)
+    return analysis, read_walks(topology, out)
+
+
+def is_deadlock_free(walks):
+    turns = {turn for walk in walks for leg in walk.legs for turn in pairwise(leg)}
+    return nx.is_directed_acyclic_graph(nx.DiGraph(turns))
+
+
+def with_hosts(graph, hosts):
+    """`hosts` is a count for every switch, or a list of counts."""
+    graph = nx.MultiGraph(graph)
+    counts = hosts if isinstance(hosts, list) else [hosts] * len(graph)
+    nx.set_node_attributes(graph, dict(zip(sorted(graph), counts, strict=True)), "hosts")
+    return graph
+
+
+def run(folder, network, *lines, kernel=Kernel.EMBEDDED):
+    """Simulates a Cluster; the lines may sweep."""
+    spec = ned_string(load_topology(network).cluster_spec(folder))
+    ini = folder / "omnetpp.ini"
+    header = ["[General]", "network = cowsim.networks.Cluster", "seed-set = 0", f"*.topology = {spec}"]
+    ini.write_text("\n".join([*header, *lines, "**.param-recording = false", ""]))
+    campaign = run_campaign([Job(ini)], folder / kernel, kernel, workers=1, progress=False)
+    campaign.check()
+    return campaign.load()

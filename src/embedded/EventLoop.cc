@@ -23,12 +23,8 @@ bool EventLoop::run(Cycles lastCycle, std::optional<Random> tieOrder)
 {
     while (!ended) {
         const Cycles cycle = calendar.nextCycle();
-        if (cycle == never)
-            break;
-        if (cycle > lastCycle) {
-            now = lastCycle;
+        if (cycle == never || cycle > lastCycle)
             return true;
-        }
         now = cycle;
         firstOpenCycle = cycle + 1;
 

@@ -141,7 +141,7 @@ Signal Module::signal(const char* signalName)
 
 void Module::emit(Signal signal, double value)
 {
-    const Picoseconds time = loop.now * cycle;
+    const Picoseconds time = loop.now * cycle + loop.pastNow;
     if (signal.recorded && time >= warmup)
         for (Recorder* recorder : listeners[signal.id])
             recorder->collect(time, value);

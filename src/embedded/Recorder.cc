@@ -27,6 +27,24 @@ void Recorder::writeVectors(Picoseconds time, double value)
         writer.vectorValue(vector, time, value);
 }
 
+double Recorder::timeAverage(Picoseconds end) const
+{
+    Level closed = level;
+    closed.change(end, unknown);
+    return closed.area / (static_cast<double>(closed.duration) * 1e-12);
+}
+
+double Recorder::deviation() const
+{
+    if (count < 2)
+        return unknown;
+    // Rounding would give equal values a spread.
+    if (least == most)
+        return 0;
+    const auto n = static_cast<double>(count);
+    return std::sqrt(std::max(0.0, (squares - sum * sum / n) / (n - 1)));
+}
+
 double Recorder::summary(const std::string& recorder, Picoseconds end) const
 {
     if (recorder == "count")
@@ -44,8 +62,7 @@ double Recorder::summary(const std::string& recorder, Picoseconds end) const
     if (recorder == "last")
         return last;
     if (recorder == "timeavg")
-        return (area + last * (static_cast<double>(end - lastTime) * 1e-12)) /
-               (static_cast<double>(end - firstTime) * 1e-12);
+        return timeAverage(end);
     throw InputError(module, "the embedded kernel has no recorder '" + recorder + "'; use --kernel omnetpp");
 }
 
@@ -53,13 +70,10 @@ void Recorder::finish(Picoseconds end) const
 {
     for (const Manifest::Statistic* result : results) {
         if (result->recorder == "stats") {
-            const auto n = static_cast<double>(count);
-            const double deviation =
-                count > 1 ? std::sqrt(std::max(0.0, (squares - sum * sum / n) / (n - 1))) : unknown;
             writer.statistic(module, result->name,
-                             {{"count", n},
+                             {{"count", summary("count", end)},
                               {"mean", summary("mean", end)},
-                              {"stddev", deviation},
+                              {"stddev", deviation()},
                               {"min", summary("min", end)},
                               {"max", summary("max", end)},
                               {"sum", sum},

@@ -3,6 +3,7 @@
 #include "embedded/ResultWriter.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <string>
 #include <vector>
@@ -20,18 +21,17 @@ public:
 
     void collect(Picoseconds time, double value)
     {
-        if (count++ == 0)
-            firstTime = time;
-        else
-            area += last * (static_cast<double>(time - lastTime) * 1e-12);
-        lastTime = time;
+        if (hasVectors)
+            writeVectors(time, value);
+        level.change(time, value);
+        if (std::isnan(value))
+            return;
+        ++count;
         last = value;
         sum += value;
         squares += value * value;
         least = std::min(least, value);
         most = std::max(most, value);
-        if (hasVectors)
-            writeVectors(time, value);
     }
 
     void finish(Picoseconds end) const;
@@ -39,19 +39,37 @@ public:
 private:
     static constexpr double infinity = std::numeric_limits<double>::infinity();
 
+    /// A value that holds until the next one. NaN stands for "no value", here and in all summaries.
+    struct Level {
+        double value = std::numeric_limits<double>::quiet_NaN();
+        Picoseconds since = 0;
+        Picoseconds duration = 0;
+        double area = 0;
+
+        void change(Picoseconds time, double next)
+        {
+            if (!std::isnan(value)) {
+                duration += time - since;
+                area += value * (static_cast<double>(time - since) * 1e-12);
+            }
+            since = time;
+            value = next;
+        }
+    };
+
+    double timeAverage(Picoseconds end) const;
+    double deviation() const;
     void writeVectors(Picoseconds time, double value);
     double summary(const std::string& recorder, Picoseconds end) const;
 
     std::int64_t count = 0;
-    Picoseconds lastTime = 0;
+    Level level;
     double last = 0;
-    double area = 0;
     double sum = 0;
     double squares = 0;
     double least = infinity;
     double most = -infinity;
     bool hasVectors = false;
-    Picoseconds firstTime = 0;
     ResultWriter& writer;
     std::string module;
     std::vector<const Manifest::Statistic*> results;

@@ -19,13 +19,18 @@ Simulation::Simulation(const Manifest& itsManifest, ResultWriter& results) : man
 Outcome Simulation::run(std::optional<std::uint64_t> tieSeed)
 {
     const Picoseconds limit = manifest.timeLimit.value_or(std::numeric_limits<Picoseconds>::max());
-    const bool reachedLimit =
+    const bool ranOut =
         loop->run(limit / manifest.cycle, tieSeed ? std::optional(Random(*tieSeed)) : std::nullopt);
+    // As under OMNeT++, the clock goes on to the limit even if nothing is left to happen.
+    if (ranOut && manifest.timeLimit) {
+        loop->now = limit / manifest.cycle;
+        loop->pastNow = limit % manifest.cycle;
+    }
     for (const Module& module : modules)
         if (Component* component = module.component())
             component->finish();
     for (const Module& module : modules)
-        module.writeResults(reachedLimit ? limit : loop->now * manifest.cycle);
+        module.writeResults(loop->now * manifest.cycle + loop->pastNow);
     return loop->outcome;
 }
 

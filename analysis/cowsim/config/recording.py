@@ -74,7 +74,7 @@ def _statistic_records(statistic: Property, scope: Scope) -> Iterator[str]:
             raise statistic.place.unsupported("autoWarmupFilter=false")
         attributes = {key: ",".join(values) for key, values in statistic.keys.items() if key != "record"}
         attributes["recordingmode"] = mode
-        if "title" in attributes and mode != "stats":
+        if "title" in attributes and mode not in ("stats", "vector"):
             attributes["title"] += f", {mode}"
         yield f"statistic {token(result)} {signal} {mode}{_attribute_tokens(attributes)}"
 

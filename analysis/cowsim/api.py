@@ -1,0 +1,142 @@
+"""The commands as typed functions that give DataFrames. Loads are in payload flits/ns/host.
+
+A topology is a generator spec, a file, a networkx graph or a `Topology`. A routing is a name, a CSV file of
+routes or a function: see `cowsim.routing.Algorithm`. Bad input raises `cowsim.errors.InputError`.
+"""
+
+import io
+import math
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Unpack
+
+import pandas as pd
+
+from cowsim.cluster.compare import DEFAULT_SEEDS, Plan, Routings, compare_routings, labelled_routings
+from cowsim.cluster.experiment import experiment
+from cowsim.cluster.point import simulate_point
+from cowsim.cluster.replay import replay_trace
+from cowsim.cluster.settings import Options
+from cowsim.routing import ITB as ITB
+from cowsim.routing import Algorithm
+from cowsim.routing.bound import concurrent_flow
+from cowsim.routing.names import Routing
+from cowsim.routing.survey import TopologySource
+from cowsim.topology import load_topology
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    summary: pd.DataFrame  # a row a routing
+    curves: pd.DataFrame  # a row a routing and load; empty unless asked for
+    links: pd.DataFrame  # a row a routing and link between switches, with its use at saturation
+
+
+def _path(name: PathLike | None) -> Path | None:
+    return None if name is None else Path(name)
+
+
+def _several(routings: Routings | Routing | Algorithm) -> Routings:
+    if isinstance(routings, str):
+        return routings.split(",")
+    return [routings] if isinstance(routings, os.PathLike) or callable(routings) else routings
+
+
+def simulate(
+    topology: TopologySource,
+    routing: Routing | Algorithm = "UD",
+    load: float | None = None,
+    *,
+    bytes: int | str | None = None,
+    messages: int | None = None,
+    pattern: str | None = None,
+    record: PathLike | None = None,
+    deliveries: PathLike | None = None,
+    **options: Unpack[Options],
+) -> pd.DataFrame:
+    """One row, with the keys of `cowsim simulate --json`. A deadlock is a `state`, not an exception."""
+    point = simulate_point(
+        topology,
+        routing,
+        options,
+        load=load,
+        size=bytes,
+        messages=messages,
+        pattern=pattern,
+        record=_path(record),
+        deliveries=_path(deliveries),
+    )
+    return pd.DataFrame([point])
+
+
+def compare(
+    topology: TopologySource,
+    routings: Routings | Routing | Algorithm,
+    *,
+    bytes: int | str | None = None,
+    messages: int | None = None,
+    pattern: str | None = None,
+    seeds: int = DEFAULT_SEEDS,
+    curves: bool = False,
+    out: PathLike | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Saturation, low-load latency and bounds. `out` gets the files of `cowsim compare --out`."""
+    plan = Plan(bytes, pattern, messages, seeds, curves or out is not None, jobs, scheduler, progress)
+    found = compare_routings(topology, _several(routings), plan, options, _path(out))
+    return Comparison(pd.DataFrame(found.summary), pd.DataFrame(found.curves), pd.DataFrame(found.links))
+
+
+def replay(
+    topology: TopologySource,
+    trace: PathLike | pd.DataFrame,
+    routing: Routing | Algorithm = "UD",
+    **options: Unpack[Options],
+) -> pd.DataFrame:
+    """`packet`, `injected` and `delivered`, in cycles. A deadlock raises `DeadlockError`."""
+    with tempfile.TemporaryDirectory(prefix="cowsim-") as folder:
+        file = Path(folder, "trace.csv") if isinstance(trace, pd.DataFrame) else Path(trace)
+        if isinstance(trace, pd.DataFrame):
+            trace.to_csv(file, index=False)
+        return pd.read_csv(io.StringIO(replay_trace(topology, file, routing, options)))
+
+
+def routes(
+    topology: TopologySource, routing: Routing | Algorithm = "UD", **options: Unpack[Options]
+) -> pd.DataFrame:
+    """`source`, `destination` and `route` of each pair of hosts, routes as in a trace."""
+    with experiment(topology, options) as bench:
+        file = bench.folder / "table.csv"
+        bench.survey(routing, None, bench.seed, file)
+        return pd.read_csv(file, dtype={"route": str})
+
+
+def bounds(
+    topology: TopologySource,
+    routings: Routings | Routing | Algorithm = "UD",
+    *,
+    bytes: int | str | None = None,
+    **options: Unpack[Options],
+) -> pd.DataFrame:
+    """A row a routing, with the keys of `cowsim routes --json` and `lp_bound`, for uniform traffic."""
+    keys = ("deadlock_free", "mean_hops", "mean_itbs", "minimal_fraction", "throughput_bound", "root", "cycle")
+    with experiment(topology, options) as bench:
+        surveys = {
+            label: bench.survey(routing, bytes, bench.seed) for label, routing in labelled_routings(_several(routings)).items()
+        }
+    rows = [{"routing": label, **{key: getattr(found, key) for key in keys}} for label, found in surveys.items()]
+    return pd.DataFrame(rows).assign(lp_bound=concurrent_flow(next(iter(surveys.values()))) or math.nan)
+
+
+def topology_info(
+    topology: TopologySource, hosts_per_switch: int | None = None, largest_component: bool = False
+) -> pd.DataFrame:
+    """One row, with the keys of `cowsim topology info --json`."""
+    return pd.DataFrame([load_topology(topology, hosts_per_switch, largest_component).facts()])

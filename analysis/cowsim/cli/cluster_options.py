@@ -1,0 +1,83 @@
+"""The options that `simulate`, `compare` and `replay` share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cowsim.cli.options import HostsPerSwitch, KernelChoice, LargestComponent, Seed
+from cowsim.cluster.settings import PRESETS
+from cowsim.errors import InputError
+from cowsim.kernels import Kernel
+
+Bytes = Annotated[
+    str | None,
+    typer.Option("--bytes", metavar="N|bimodal", help="Payload of a message; 32 by default."),
+]
+Messages = Annotated[int | None, typer.Option(help="Deliveries to measure in a run, after the warm-up.")]
+Pattern = Annotated[
+    str | None,
+    typer.Option(
+        help="uniform (the default), hotspot, bit-reversal, transpose, permutation, local, bursty or all-to-all."
+    ),
+]
+RoutingName = Annotated[str | None, typer.Option(help="UD (the default), UD_ITB, UD_ITB_DET, UD_ITB_QUEUE, ...")]
+RouteTable = Annotated[Path | None, typer.Option(help="Take the routes from this CSV file.")]
+
+
+def one_routing(routing: str | None, routes: Path | None) -> str | Path:
+    if routes and routing:
+        raise InputError("give --routing or --routes, not both")
+    return existing_table(routes) if routes else routing or "UD"
+
+
+def existing_table(routes: Path) -> Path:
+    if not routes.is_file():
+        raise InputError(f"--routes: there is no file {routes}")
+    return routes
+
+
+def _option(name: str, kind: Any, default: object, panel: str, text: str, **more: Any) -> inspect.Parameter:
+    flag = f"--{name.replace('_', '-')}"
+    return _parameter(name, Annotated[kind, typer.Option(flag, help=text, rich_help_panel=panel, **more)], default)
+
+
+def _parameter(name: str, annotation: Any, default: object) -> inspect.Parameter:
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+_SHARED = (
+    _parameter("seed", Seed, 0),
+    _parameter("kernel", KernelChoice, Kernel.EMBEDDED),
+    _parameter("hosts_per_switch", HostsPerSwitch, None),
+    _parameter("largest_component", LargestComponent, False),
+    _option("failed_links", str, "", "Routes", 'Switch pairs, or a switch and its port: "0-1 3:4".'),
+    _option("failed_switches", str, "", "Routes", 'Switch numbers: "2 5".'),
+    _option("root", str | None, None, "Routes", "The root switch, or a search for it.", metavar="N|best"),
+    _option("balance", bool, False, "Routes", "Choose paths that unload the busiest links."),
+    _option("allow_deadlock", bool, False, "Routes", "Run routes whose dependencies form a cycle."),
+    _option("preset", str | None, None, "Hardware", f"{' or '.join(PRESETS)}."),
+    _option("cable_cycles", int | None, None, "Hardware", "Delay of every cable."),
+    _option("routing_cycles", int | None, None, "Hardware", "Routing delay of a switch."),
+    _option("itb_cycles", int | None, None, "Hardware", "In-transit delay Td + Tr."),
+    _option("stop", int | None, None, "Hardware", "STOP mark of a slack buffer, in bytes."),
+    _option("go", int | None, None, "Hardware", "GO mark of a slack buffer, in bytes."),
+    _option("set", list[str], [], "Hardware", "An ini line, as '**.poolSize=64KiB'.", metavar="KEY=VALUE"),
+)
+
+
+def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the shared options, which it receives together as its parameter `options`."""
+
+    @functools.wraps(command)
+    def gathering(**arguments: Any) -> None:
+        options = {shared.name: arguments.pop(shared.name) for shared in _SHARED}
+        command(**arguments, options=options)
+
+    own = [value for name, value in inspect.signature(command).parameters.items() if name != "options"]
+    gathering.__signature__ = inspect.Signature([*own, *_SHARED])  # type: ignore[attr-defined]
+    gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *_SHARED)}
+    return gathering

@@ -1,0 +1,64 @@
+"""`cowsim compare`: routings side by side on one network."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cowsim.cli import cluster_options as shared
+from cowsim.cli.options import Jobs, JsonOutput, Scheduler, TopologyArgument
+from cowsim.cli.output import print_json, print_table
+from cowsim.cluster.compare import BASELINE, DEFAULT_SEEDS, LOW_LOAD_SHARE, Plan, Row, compare_routings
+from cowsim.cluster.settings import Options
+from cowsim.errors import DeadlockError
+
+_USUAL_ROUTINGS = "UD,UD_ITB,UD_ITB_DET,UD_ITB_QUEUE"
+_COLUMNS = {
+    "routing": "routing",
+    "saturation": "saturation",
+    "saturation_ci95": "+/-",
+    "route_bound": "route bound",
+    "lp_bound": "LP bound",
+    "low_load_latency_ns": "latency (ns)",
+    "low_load_latency_ci95_ns": "+/- (ns)",
+    "low_load_state": "state",
+    "low_load_undelivered": "undelivered",
+}
+
+
+def _print_summary(summary: list[Row]) -> None:
+    print_table(list(_COLUMNS.values()), ([row[key] for key in _COLUMNS] for row in summary))
+    print(
+        f"\nSaturation and bounds are in payload flits/ns/host, over {summary[0]['seeds']} seed sets; "
+        "intervals are 95%.\nThe bounds hold for uniform traffic. Latency is network latency at "
+        f"{summary[0]['low_load']:.4g} flits/ns/host, {LOW_LOAD_SHARE:.0%} of {BASELINE}'s saturation."
+    )
+
+
+@shared.with_shared_options
+def command(
+    topology: TopologyArgument,
+    routing: Annotated[str | None, typer.Option(help=f"With commas; {_USUAL_ROUTINGS} by default.")] = None,
+    routes: Annotated[list[Path] | None, typer.Option(help="Add the routes of this CSV file.")] = None,
+    size: shared.Bytes = None,
+    pattern: shared.Pattern = None,
+    messages: shared.Messages = None,
+    seeds: Annotated[int, typer.Option(help="Seed sets for each saturation, from --seed on.")] = DEFAULT_SEEDS,
+    out: Annotated[Path | None, typer.Option(help="A folder for latency curves, pictures and runs.")] = None,
+    workers: Jobs = None,
+    scheduler: Scheduler = None,
+    as_json: JsonOutput = False,
+    *,
+    options: Options,
+) -> None:
+    """Find each routing's saturation, low-load latency and bounds."""
+    names = [name.strip() for name in (_USUAL_ROUTINGS if routing is None else routing).split(",")]
+    routings: list[str | Path] = [*filter(None, names), *map(shared.existing_table, routes or ())]
+    plan = Plan(size, pattern, messages, seeds, out is not None, workers, scheduler, progress=True)
+    findings = compare_routings(topology, routings, plan, options, out)
+    (print_json if as_json else _print_summary)(findings.summary)
+    if out:
+        print(f"Curves, pictures and tables are in {out}", file=sys.stderr)
+    if findings.deadlocks:
+        raise DeadlockError(findings.deadlocks[0])

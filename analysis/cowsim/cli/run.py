@@ -1,0 +1,88 @@
+"""`cowsim run`: the runs of an ini file's configuration."""
+
+import logging
+import sys
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cowsim.campaign import Campaign, Job, plan_runs, run_campaign
+from cowsim.cli.options import Jobs, JsonOutput, KernelChoice, Scheduler
+from cowsim.cli.output import print_json
+from cowsim.cluster.settings import LARGEST_SEED, user_lines
+from cowsim.kernels import Kernel
+
+
+class Query(StrEnum):
+    RUNS = "runs"
+    NUMRUNS = "numruns"
+    RUNNUMBERS = "runnumbers"
+
+
+def _answer(query: Query, job: Job, kernel: Kernel, libraries: list[Path], as_json: bool) -> None:
+    runs = plan_runs([job], kernel, libraries)
+    if query == Query.NUMRUNS:
+        print(len(runs))
+    elif query == Query.RUNNUMBERS:
+        numbers = [run.number for run in runs]
+        print(numbers if as_json else " ".join(map(str, numbers)))
+    elif as_json:
+        print_json([{"run": r.number, "repetition": r.repetition, "itervars": dict(r.itervars)} for r in runs])
+    else:
+        sys.stdout.writelines(f"Run {run.number}: {run.variables}\n" for run in runs)
+
+
+def _report(campaign: Campaign, out: Path, as_json: bool) -> None:
+    for warning in campaign.warnings:
+        logging.getLogger("cowsim").warning("%s", warning)
+    if as_json:
+        faults = {"failures": campaign.failures, "deadlocks": campaign.deadlocks}
+        print_json(
+            {
+                "files": list(map(str, campaign.files)),
+                "simulated": campaign.simulated,
+                "reused": campaign.reused,
+                **{key: [{"run": f.number, "cause": str(f.error)} for f in of] for key, of in faults.items()},
+                "seconds": asdict(campaign.timing),
+            }
+        )
+    elif campaign.files:
+        print(f"{len(campaign.files)} runs in {out}: {campaign.simulated} simulated, {campaign.reused} reused")
+        print(f"{campaign.timing.elapsed:.1f} s in all; over all workers: {campaign.timing}")
+
+
+def command(
+    ini: Annotated[Path, typer.Argument(help="An OMNeT++ ini file.")],
+    config: Annotated[str, typer.Option("-c", "--config", help="The configuration.")] = "General",
+    run_filter: Annotated[str, typer.Option("-r", "--runs", help="As 0,3..5 or '$load<0.01'.")] = "",
+    query: Annotated[Query | None, typer.Option("-q", "--query", help="List runs, and run none.")] = None,
+    out: Annotated[Path, typer.Option(help="The folder for the result files.")] = Path("results"),
+    kernel: KernelChoice = Kernel.EMBEDDED,
+    workers: Jobs = None,
+    scheduler: Scheduler = None,
+    seed: Annotated[
+        int | None, typer.Option(min=0, max=LARGEST_SEED, help="Use the seed set SEED + repetition.")
+    ] = None,
+    ned_path: Annotated[list[Path] | None, typer.Option("-n", "--ned-path", help="Add a NED folder.")] = None,
+    libraries: Annotated[
+        list[Path] | None, typer.Option("-l", "--library", help="Load a library under OMNeT++.")
+    ] = None,
+    settings: Annotated[
+        list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="An ini line that comes first.")
+    ] = None,
+    as_json: JsonOutput = False,
+) -> None:
+    """Run a configuration of an ini file. Runs whose results are stored in the folder are not repeated."""
+    overrides = user_lines(settings or ())
+    if seed is not None:
+        overrides.append(f"seed-set = {seed} + ${{repetition}}")
+    job = Job(ini, config, run_filter, overrides)
+    if query:
+        _answer(query, job, kernel, libraries or [], as_json)
+        return
+    campaign = run_campaign([job], out, kernel, workers, scheduler, True, libraries or (), ned_path or ())
+    _report(campaign, out, as_json)
+    campaign.check()

@@ -1,0 +1,71 @@
+"""`cowsim simulate`: one routing at one load."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from cowsim.cli import cluster_options as shared
+from cowsim.cli.options import JsonOutput, TopologyArgument
+from cowsim.cli.output import print_json, print_table
+from cowsim.cluster.point import simulate_point
+from cowsim.cluster.settings import Options
+from cowsim.errors import DeadlockError
+
+_LOAD = "flits/ns/host"
+# Label, key, key of the interval, unit.
+_ROWS = (
+    ("offered", "offered", "", _LOAD),
+    ("accepted", "accepted", "accepted_ci95", _LOAD),
+    ("delivered", "delivered", "", "messages"),
+    ("undelivered", "undelivered", "", "messages"),
+    ("network latency", "latency_ns", "latency_ci95_ns", "ns"),
+    ("  median", "latency_p50_ns", "", "ns"),
+    ("  95th percentile", "latency_p95_ns", "", "ns"),
+    ("  99th percentile", "latency_p99_ns", "", "ns"),
+    ("total latency", "total_latency_ns", "total_latency_ci95_ns", "ns"),
+    ("  source queue", "source_queue_ns", "", "ns"),
+    ("  wire and switches", "wire_ns", "", "ns"),
+    ("  blocking", "blocking_ns", "", "ns"),
+    ("  ITBs", "itb_ns", "", "ns"),
+    ("ITBs used", "itbs_per_message", "", "per message"),
+    ("fullest ITB pool", "pool_peak_bytes", "", "bytes"),
+)
+
+
+def _print_point(point: dict[str, Any]) -> None:
+    print(f"{point['routing']} on {point['hosts']} hosts, seed {point['seed']}: {point['state']}")
+    rows = ((label, point[key], point.get(interval, ""), unit) for label, key, interval, unit in _ROWS)
+    print_table(["", "value", "+/- (95%)", "unit"], rows)
+
+
+@shared.with_shared_options
+def command(
+    topology: TopologyArgument,
+    routing: shared.RoutingName = None,
+    routes: shared.RouteTable = None,
+    load: Annotated[float | None, typer.Option(help="Offered payload, in flits/ns/host.")] = None,
+    size: shared.Bytes = None,
+    messages: shared.Messages = None,
+    pattern: shared.Pattern = None,
+    record: Annotated[Path | None, typer.Option(help="Write the messages as a trace, for replay.")] = None,
+    deliveries: Annotated[Path | None, typer.Option(help="Write each packet's cycles, as replay does.")] = None,
+    as_json: JsonOutput = False,
+    *,
+    options: Options,
+) -> None:
+    """Measure latency and throughput of one routing at one load."""
+    point = simulate_point(
+        topology,
+        shared.one_routing(routing, routes),
+        options,
+        load=load,
+        size=size,
+        messages=messages,
+        pattern=pattern,
+        record=record,
+        deliveries=deliveries,
+    )
+    (print_json if as_json else _print_point)(point)
+    if point["deadlock"]:
+        raise DeadlockError(point["deadlock"])

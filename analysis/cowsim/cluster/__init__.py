@@ -1,0 +1,1 @@
+"""Experiments on the network `Cluster`: what the commands and `cowsim.api` share."""

@@ -1,0 +1,70 @@
+"""The files of `cowsim compare --out`."""
+
+import math
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from cowsim.cluster.compare import Findings
+from cowsim.files import replacing, write_text
+from cowsim.report.style import new_figure, series_style, styled
+from cowsim.topology.draw import draw_network
+
+_PANELS_ACROSS = 3
+
+
+def _as_text(label: str) -> str:
+    return label.replace("$", r"\$")
+
+
+def _latency_curves(findings: Findings) -> Figure:
+    figure, (axes,) = new_figure(panel=(6.4, 4.2))
+    handles = []
+    for index, row in enumerate(findings.summary):
+        points = [point for point in findings.curves if point["routing"] == row["routing"]]
+        style = series_style(index)
+        accepted, latency, interval = (
+            [point[key] for point in points] for key in ("accepted", "latency_ns", "latency_ci95_ns")
+        )
+        handles.append(axes.errorbar(accepted, latency, interval, elinewidth=0.7, **style))
+        unsteady = [(point["accepted"], point["latency_ns"]) for point in points if point["state"] != "steady"]
+        if unsteady:
+            axes.plot(*zip(*unsteady, strict=True), linestyle="", markerfacecolor="white", zorder=3, **style)
+        if math.isfinite(row["route_bound"]):
+            axes.axvline(row["route_bound"], color=style["color"], linestyle=":", linewidth=1)
+    notes = ["hollow: not steady"]
+    if math.isfinite(findings.summary[0]["route_bound"]):
+        notes.append("dotted: bound of the routes")
+    if math.isfinite(findings.summary[0]["lp_bound"]):
+        axes.axvline(findings.summary[0]["lp_bound"], color="grey", linestyle="--", linewidth=1)
+        notes.append("dashed: bound of any routing")
+    axes.set(xlabel="accepted throughput (payload flits/ns/host)", ylabel="network latency (ns)")
+    axes.set(xlim=(0, None), ylim=(0, None), title="; ".join(notes))
+    axes.legend(handles, [_as_text(row["routing"]) for row in findings.summary], loc="upper left")
+    return figure
+
+
+def _link_pictures(findings: Findings) -> Figure:
+    count = len(findings.summary)
+    across = min(count, _PANELS_ACROSS)
+    figure, panels = new_figure(math.ceil(count / across), across, panel=(5.2, 4.6))
+    for axes, row in zip(panels, findings.summary, strict=False):
+        links = [link for link in findings.links if link["routing"] == row["routing"]]
+        use = [max(link["use_a_to_b"], link["use_b_to_a"]) for link in links]
+        draw_network(axes, findings.network, row["root"], use)
+        root = "" if row["root"] is None else f", root {row['root']}"
+        axes.set_title(f"{_as_text(row['routing'])} at saturation{root}")
+    for axes in panels[count:]:
+        axes.set_axis_off()
+    return figure
+
+
+def write_findings(findings: Findings, out: Path) -> None:
+    for name, rows in (("summary", findings.summary), ("curves", findings.curves), ("links", findings.links)):
+        write_text(out / f"{name}.csv", pd.DataFrame(rows).to_csv(index=False))
+    with styled():
+        for name, figure in (("curves", _latency_curves(findings)), ("network", _link_pictures(findings))):
+            for kind in ("png", "svg"):
+                with replacing(out / f"{name}.{kind}") as partial:
+                    figure.savefig(partial, format=kind)

@@ -1,0 +1,89 @@
+"""One point: a routing at one load."""
+
+import math
+from pathlib import Path
+from typing import Any
+
+from cowsim.cluster import settings
+from cowsim.cluster.experiment import experiment, read_run
+from cowsim.cluster.settings import Options
+from cowsim.config import ned_string
+from cowsim.errors import InputError
+from cowsim.resultfile import RunRecords
+from cowsim.routing import Algorithm, routing_name
+from cowsim.routing.names import Routing
+from cowsim.routing.survey import TopologySource
+
+STATES = ("steady", "saturated", "deadlocked", "too short", "drained")
+
+_COUNTS = {"delivered": "delivered", "undelivered": "undelivered", "hosts": "hosts"}
+_MEASURES = {
+    "offered": "offered",
+    "accepted": "accepted",
+    "accepted_ci95": "acceptedCi95",
+    **{
+        f"{key}{ending.lower()}_ns": f"{scalar}{ending.lstrip('_')}"
+        for key, scalar in (("latency", "latency"), ("total_latency", "totalLatency"))
+        for ending in ("", "_Ci95", "_P50", "_P95", "_P99")
+    },
+    "source_queue_ns": "sourceQueueTime",
+    "wire_ns": "wireTime",
+    "blocking_ns": "blockingTime",
+    "itb_ns": "itbTime",
+    "itbs_per_message": "itbsPerMessage",
+    "switch_visits_per_message": "switchVisitsPerMessage",
+    "itb_overflows": "itbOverflows",
+    "pool_peak_bytes": "poolPeak",
+    "host_link_use": "hostLinkUse",
+}
+
+
+def routing_label(routing: Routing | Algorithm) -> str:
+    return getattr(routing, "__name__", "custom") if callable(routing) else routing_name(routing)
+
+
+def point_of(run: RunRecords) -> dict[str, Any]:
+    """The monitor's scalars under the names of the JSON output, with the run's seed and version."""
+    scalars = run.scalars_of("monitor")
+    if "state" not in scalars:
+        raise InputError("--set: the monitor's scalars must stay recorded")
+    state = STATES[int(scalars["state"])]
+    return {
+        "state": state,
+        "saturated": state == "saturated",
+        **{key: int(scalars[name]) for key, name in _COUNTS.items()},
+        **{key: scalars.get(name, math.nan) for key, name in _MEASURES.items()},
+        "seed": int(run.attributes["seedset"]),
+        "version": run.attributes["cowsimVersion"],
+    }
+
+
+def output_line(parameter: str, option: str, path: Path) -> str:
+    if path.is_dir():
+        raise InputError(f"{option}: {path} is a folder")
+    return f"*.monitor.{parameter} = {ned_string(str(path.absolute()))}"
+
+
+def simulate_point(
+    topology: TopologySource,
+    routing: Routing | Algorithm,
+    options: Options,
+    *,
+    load: float | None,
+    size: int | str | None,
+    messages: int | None,
+    pattern: str | None,
+    record: Path | None,
+    deliveries: Path | None,
+) -> dict[str, Any]:
+    """`deadlock` names the links that wait on each other, and is None if the run did not deadlock."""
+    lines = [*settings.traffic_lines(size, pattern), *settings.load_lines(load), *settings.message_lines(messages)]
+    if record:
+        lines.append(output_line("recordFile", "--record", record))
+    if deliveries:
+        lines.append(output_line("deliveryFile", "--deliveries", deliveries))
+    with experiment(topology, options) as bench:
+        campaign = bench.run("simulate", {"Point": [*bench.routing_lines(routing), *lines]})
+        point = point_of(read_run(campaign.files[0]))
+    deadlock = str(campaign.deadlocks[0].error) if campaign.deadlocks else None
+    return {"routing": routing_label(routing), **point, "deadlock": deadlock}

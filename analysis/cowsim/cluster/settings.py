@@ -1,0 +1,173 @@
+"""From the options of a command or an API call to ini lines. An option that is not given gives no line."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple, TypedDict
+
+from cowsim.config import ned_string
+from cowsim.errors import InputError
+from cowsim.kernels import Kernel
+from cowsim.routing import routing_overrides
+from cowsim.routing.names import Routing
+
+BIMODAL_LONG_SHARE = 0.3
+LARGEST_SEED = 2**31 - 1
+
+
+class Options(TypedDict, total=False):
+    """What every experiment takes. Each is the command-line option of the same name."""
+
+    hosts_per_switch: int | None
+    largest_component: bool
+    failed_links: str  # "0-1 3:4": switch pairs, or a switch and its port
+    failed_switches: str  # "2 5"
+    root: int | Literal["best"] | None
+    balance: bool
+    allow_deadlock: bool
+    preset: str | None
+    cable_cycles: int | None
+    routing_cycles: int | None
+    itb_cycles: int | None
+    stop: int | None
+    go: int | None
+    set: Sequence[str]  # ini lines, which win over all other options
+    seed: int
+    kernel: Kernel | Literal["embedded", "omnetpp"]
+
+
+class Preset(NamedTuple):
+    network: str
+    ports: int | None
+
+
+PRESETS = {
+    "paper": Preset("cowsim.networks.Cluster", None),
+    "myrinet-2000": Preset("cowsim.networks.Myrinet2000", 16),
+}
+
+# By which option a user knows a NED parameter.
+OPTION_OF_PARAMETER = {
+    "bytes": "--bytes",
+    "delay": "--cable-cycles",
+    "detectionDelay": "--itb-cycles",
+    "failedLinks": "--failed-links",
+    "failedSwitches": "--failed-switches",
+    "file": "TRACE",
+    "goMark": "--go",
+    "importFile": "--routes",
+    "load": "--load",
+    "messages": "--messages",
+    "pattern": "--pattern",
+    "recordFile": "--record",
+    "root": "--root",
+    "routing": "--routing",
+    "routingDelay": "--routing-cycles",
+    "stopMark": "--stop",
+    "topology": "TOPOLOGY",
+}
+
+
+def whole_number(option: str, value: object, least: int = 0, most: int = 2**31 - 1, others: str = "") -> int:
+    text = str(value).strip()
+    if not (re.fullmatch(r"[0-9]{1,19}", text) and least <= int(text) <= most):
+        raise InputError(f"{option}: {text!r} is not {others}a whole number from {least} to {most}")
+    return int(text)
+
+
+def check_names(options: Mapping[str, object]) -> None:
+    if unknown := sorted(options.keys() - Options.__optional_keys__):
+        raise TypeError(f"unknown option {unknown[0]!r}; the options are {', '.join(Options.__annotations__)}")
+
+
+def kernel_of(options: Options) -> Kernel:
+    name = options.get("kernel", Kernel.EMBEDDED)
+    if name not in tuple(Kernel):
+        raise InputError(f"--kernel: there is no kernel {name!r}; give {' or '.join(Kernel)}")
+    return Kernel(name)
+
+
+def preset_of(options: Options) -> Preset:
+    name = (options.get("preset") or "paper").strip().lower()
+    if name not in PRESETS:
+        raise InputError(f"--preset: there is no preset {name!r}; give {' or '.join(PRESETS)}")
+    return PRESETS[name]
+
+
+def seed_of(options: Options) -> int:
+    return whole_number("--seed", options.get("seed", 0), most=LARGEST_SEED)
+
+
+def user_lines(settings: Sequence[str]) -> list[str]:
+    """The values of --set."""
+    lines = []
+    for setting in [settings] if isinstance(settings, str) else settings:
+        key, _, value = (part.strip() for part in setting.partition("="))
+        if not re.fullmatch(r"[^\s#\[]\S*", key) or not value or "\n" in value or value.endswith("\\"):
+            raise InputError(f"--set: {setting!r} is not KEY=VALUE on one line, such as '**.stopMark=64B'")
+        lines.append(f"{key} = {value}")
+    return lines
+
+
+def routing_lines(routing: Routing, options: Options) -> list[str]:
+    root = options.get("root")
+    search_root = str(root).strip().lower() == "best"
+    try:
+        return routing_overrides(
+            routing,
+            root=None if root is None or search_root else whole_number("--root", root, others="'best' or "),
+            search_root=search_root,
+            balance=options.get("balance", False),
+            failed_links=options.get("failed_links", ""),
+            failed_switches=options.get("failed_switches", ""),
+            largest_component=options.get("largest_component", False),
+            allow_deadlock=options.get("allow_deadlock", False),
+        )
+    except InputError as error:
+        raise error if error.cause.startswith("--") else InputError(f"--routing: {error}") from None
+
+
+def counts_cycles(options: Options) -> bool:
+    return any(options.get(name) is not None for name in ("cable_cycles", "routing_cycles", "itb_cycles"))
+
+
+def timing_lines(options: Options, cycle_ps: int) -> list[str]:
+    lines = []
+    for key, option, value, scale, unit in (
+        ("**.channel.delay", "--cable-cycles", options.get("cable_cycles"), cycle_ps, "ps"),
+        ("**.crossbar.routingDelay", "--routing-cycles", options.get("routing_cycles"), cycle_ps, "ps"),
+        ("**.firmware.detectionDelay", "--itb-cycles", options.get("itb_cycles"), cycle_ps, "ps"),
+        ("**.crossbar.stopMark", "--stop", options.get("stop"), 1, "B"),
+        ("**.crossbar.goMark", "--go", options.get("go"), 1, "B"),
+    ):
+        if value is not None:
+            lines.append(f"{key} = {whole_number(option, value, least=1) * scale}{unit}")
+    if options.get("itb_cycles") is not None:
+        lines.append("**.firmware.reinjectionDelay = 0s")
+    return lines
+
+
+def traffic_lines(size: int | str | None, pattern: str | None) -> list[str]:
+    lines = []
+    if str(size).strip().lower() == "bimodal":
+        lines.append(f"**.source.longShare = {BIMODAL_LONG_SHARE}")
+    elif size is not None:
+        number = whole_number("--bytes", size, others="'bimodal' or ")
+        lines.append(f"**.source.bytes = {number}B")
+    if pattern is not None:
+        lines.append(f"**.source.pattern = {ned_string(pattern.strip().lower().replace('_', '-'))}")
+    return lines
+
+
+def load_lines(load: float | None) -> list[str]:
+    if load is None:
+        return []
+    if not (math.isfinite(load) and load > 0):
+        raise InputError(f"--load: {load} is not a number above 0, in payload flits/ns/host")
+    return [f"**.source.load = {float(load)!r}"]
+
+
+def message_lines(messages: int | None) -> list[str]:
+    if messages is None:
+        return []
+    return [f"*.monitor.messages = {whole_number('--messages', messages, least=1)}"]

@@ -21,17 +21,7 @@ def info(
     as_json: JsonOutput = False,
 ) -> None:
     """Count switches, links and hosts. Connection and diameter are those of the switches."""
-    network = load_topology(topology, hosts_per_switch, largest_component)
-    facts = {
-        "switches": len(network.switches),
-        "links": len(network.links),
-        "hosts": len(network.hosts),
-        "connected": network.connected,
-        "diameter": network.diameter(),
-        "parts": len(network.parts()),
-        "host_links": len(network.host_links),
-        "switches_without_hosts": network.hosts_on_switches().count(0),
-    }
+    facts = load_topology(topology, hosts_per_switch, largest_component).facts()
     if as_json:
         print_json(facts)
     else:

@@ -94,6 +94,19 @@ class Topology:
                 return rounds
             reach, rounds = wider, rounds + 1
 
+    def facts(self) -> dict[str, int | None]:
+        """What `cowsim topology info` prints."""
+        return {
+            "switches": len(self.switches),
+            "links": len(self.links),
+            "hosts": len(self.hosts),
+            "connected": self.connected,
+            "diameter": self.diameter(),
+            "parts": len(self.parts()),
+            "host_links": len(self.host_links),
+            "switches_without_hosts": self.hosts_on_switches().count(0),
+        }
+
     def largest_component(self) -> "Topology":
         """The largest part with the hosts on it, renumbered in the same order."""
         kept = {old: new for new, old in enumerate(next(iter(self.parts()), []))}

@@ -126,12 +126,23 @@ def bounds(
     **options: Unpack[Options],
 ) -> pd.DataFrame:
     """A row a routing, with the keys of `cowsim routes --json` and `lp_bound`, for uniform traffic."""
-    keys = ("deadlock_free", "mean_hops", "mean_itbs", "minimal_fraction", "throughput_bound", "root", "cycle")
+    keys = (
+        "deadlock_free",
+        "mean_hops",
+        "mean_itbs",
+        "minimal_fraction",
+        "throughput_bound",
+        "root",
+        "cycle",
+    )
     with experiment(topology, options) as bench:
         surveys = {
-            label: bench.survey(routing, bytes, bench.seed) for label, routing in labelled_routings(_several(routings)).items()
+            label: bench.survey(routing, bytes, bench.seed)
+            for label, routing in labelled_routings(_several(routings)).items()
         }
-    rows = [{"routing": label, **{key: getattr(found, key) for key in keys}} for label, found in surveys.items()]
+    rows = [
+        {"routing": label, **{key: getattr(found, key) for key in keys}} for label, found in surveys.items()
+    ]
     return pd.DataFrame(rows).assign(lp_bound=concurrent_flow(next(iter(surveys.values()))) or math.nan)
 
 

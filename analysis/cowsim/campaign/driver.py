@@ -140,8 +140,8 @@ class _Driver:
 
     def publish(self, index: int, task: Task, header: Sequence[str] | None, is_new: bool) -> None:
         try:
-            outcome = self.store.publish(self.runs[index], self.names[index], task.key, task.kernel, header)
-        except OSError as error:
+            outcome = self.store.publish(self.runs[index].run, self.names[index], task, header)
+        except (OSError, CowsimError) as error:
             self.fail(index, error)
             return
         if is_new:
@@ -166,7 +166,7 @@ class _Driver:
     def report(self) -> Campaign:
         def failures(errors: dict[int, CowsimError]) -> list[Failure]:
             faults = ((self.runs[index], errors[index]) for index in sorted(errors))
-            return [Failure(run.job, run.number, run.label, error) for run, error in faults]
+            return [Failure(each.job, each.run.number, each.label, error) for each, error in faults]
 
         campaign = self.campaign
         campaign.files = [

@@ -45,7 +45,7 @@ class EmbeddedTask(Task):
         (scratch / "manifest").write_text(_FILE_PARAMETER.sub(redirect, self.manifest), encoding="utf-8")
         arguments = ("run", "manifest", "--scalars", SCALARS, "--vectors", VECTORS)
         done = run_program([mirror.place(self.executable), *arguments], scratch)
-        message = mirror.hide(done.stderr).strip().removeprefix("cowsim-kernel: ")
+        message = mirror.hide(done.stderr).strip()
         if done.returncode == InputError.exit_status:
             raise _input_error(message)
         deadlocked = done.returncode == DeadlockError.exit_status
@@ -61,11 +61,7 @@ class EmbeddedTask(Task):
         )
 
 
-@dataclass(frozen=True)
 class EmbeddedRun(PlannedRun):
-    run: config.Run
-    ned_path: Sequence[Path]
-
     def prepare(self) -> Prepared:
         manifest = config.resolve(self.run, self.ned_path)
         executable = kernel_executable().absolute()
@@ -78,7 +74,7 @@ class EmbeddedRun(PlannedRun):
             executable=executable,
             manifest=manifest.text,
         )
-        return Prepared(task, tuple(_HEADER.findall(manifest.text)), tuple(map(str, manifest.warnings)))
+        return Prepared(task, tuple(_HEADER.findall(manifest.text)), manifest.warnings)
 
 
 def plan(job: Job, libraries: Sequence[Path], ned_path: Sequence[Path]) -> list[PlannedRun]:
@@ -86,4 +82,4 @@ def plan(job: Job, libraries: Sequence[Path], ned_path: Sequence[Path]) -> list[
         raise InputError("the embedded kernel loads no libraries; use --kernel omnetpp", libraries[0])
     kernel_executable()
     runs = config.list_runs(job.ini, job.config, job.run_filter, job.overrides)
-    return [EmbeddedRun(job, run.number, run.repetition, run.itervars, run, ned_path) for run in runs]
+    return [EmbeddedRun(job, run, ned_path) for run in runs]

@@ -5,7 +5,7 @@ import shutil
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cowsim import config, paths
@@ -22,7 +22,7 @@ _STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 _INCLUDE = re.compile(r"^include[ \t]+(.+?)[ \t]*(?:#.*)?$", re.MULTILINE)
 _RUN = re.compile(r"^Run (\d+): (.*)$", re.MULTILINE)
 _VARIABLE = re.compile(r'\$(\w+)=((?:"(?:[^"\\]|\\.)*"|.)*?)(?=, \$|$)')
-_DEADLOCK = re.compile(r"^.*\bdeadlock(?:ed)?\b[: ].*$", re.MULTILINE | re.IGNORECASE)
+_DEADLOCK = re.compile(r"^<!> (deadlock .*?) -- at t=", re.MULTILINE | re.DOTALL)
 
 
 def _opp_run() -> Path:
@@ -65,11 +65,6 @@ def _ini_files(ini: Path) -> list[Path]:
     return found
 
 
-def _option(settings: str, name: str) -> str:
-    match = re.search(rf"^\t{name} = (.*)$", settings, re.MULTILINE)
-    return match[1].replace('"', "") if match else ""
-
-
 def _named_paths(text: str, folders: Iterable[Path]) -> set[Path]:
     """Whatever file a string in the text could name."""
     names = {unquote(literal) for literal in _STRING.findall(text)}
@@ -88,6 +83,7 @@ class Invocation:
     ini_files: Sequence[Path]  # the job's own first
     libraries: Sequence[Path]
     ned_path: Sequence[Path]
+    folder: Path  # the working folder
 
     def command(self, mirror: Mirror, own_options: Sequence[str], overrides: Sequence[str]) -> list[str]:
         command = [str(_opp_run()), "-u", "Cmdenv", "-s", "-f", str(mirror.place(self.ini_files[0]))]
@@ -125,15 +121,15 @@ class OmnetppTask(Task):
         written_before = {path: _written_at(mirror.place(path)) for path in self.watched}
         start = time.perf_counter()
         command = self.invocation.command(mirror, own_options, overrides)
-        done = run_program(command, mirror.place(self.invocation.ini_files[0].parent))
+        done = run_program(command, mirror.place(self.invocation.folder))
         outcome = Outcome(simulate_seconds=time.perf_counter() - start)
         message = _error_text(mirror.hide(done.stderr))
-        deadlock = _DEADLOCK.search(message)
+        deadlock = _DEADLOCK.search(done.stdout)
         if done.returncode == 1 and ", event #" not in message:
             raise InputError(message)
         if done.returncode != 0 or not (scratch / SCALARS).is_file():
             raise CowsimError(f"OMNeT++ {ending(done.returncode)} and left no results\n{message}".strip())
-        outcome.deadlock = message if deadlock else ""
+        outcome.deadlock = deadlock[1] if deadlock else ""
         for path, before in written_before.items():
             if _written_at(mirror.place(path)) not in (None, before):
                 name = f"output{len(outcome.outputs)}"
@@ -153,7 +149,7 @@ class OmnetppTask(Task):
             known = path.is_absolute() and (path.resolve() in self.inputs or path.resolve() in self.watched)
             return f'"{mirror.root}{literal[0][1:]}' if known else literal[0]
 
-        for folder in self.invocation.ned_path:
+        for folder in (self.invocation.folder, *self.invocation.ned_path):
             mirror.place(folder).mkdir(parents=True, exist_ok=True)
         for ini in map(mirror.place, self.invocation.ini_files):
             text = re.sub(r"(?m)^include[ \t]+(?=/)", lambda line: line[0] + mirror.root, read_text(ini))
@@ -169,50 +165,56 @@ def _written_at(path: Path) -> tuple[int, int] | None:
 class OmnetppRun(PlannedRun):
     invocation: Invocation
     settings: str  # the ini lines in force, with the iteration variables filled in
-    user_ned_path: Sequence[Path]
 
     def _resolved(self) -> config.Manifest | None:
-        """Our resolver knows a run's files exactly, and finds misspelt keys, where it knows the model."""
+        """Where our resolver knows the model, it knows the run's files exactly, and finds misspelt keys."""
         try:
-            (run,) = config.list_runs(self.job.ini, self.job.config, str(self.number), self.job.overrides)
-            return config.resolve(run, self.user_ned_path)
-        except CowsimError:
+            return config.resolve(self.run, self.ned_path)
+        except CowsimError as error:
+            if " matches no" in str(error):
+                raise
             return None
+
+    def _listed(self, option: str, separators: str) -> list[Path]:
+        """The paths that an option may mean. It may stand in any of the ini files."""
+        match = re.search(rf"^\t{option} = (.*)$", self.settings, re.MULTILINE)
+        names = re.findall(f'[^"{separators}]+', match[1]) if match else []
+        folders = dict.fromkeys(file.parent for file in self.invocation.ini_files)
+        return [(folder / name.strip()).resolve() for folder in folders for name in names]
 
     def prepare(self) -> Prepared:
         invocation = self.invocation
-        ini_folders = {file.parent for file in invocation.ini_files}
-        listed = re.split(r"[;:]", _option(self.settings, "ned-path"))
-        ned_folders = [
-            *invocation.ned_path,
-            *(folder / name for folder in ini_folders for name in listed if name),
-        ]
-        ned_files = {file.resolve() for folder in ned_folders for file in folder.rglob("*.ned")}
-        loaded = (
-            folder / name for folder in ini_folders for name in _option(self.settings, "load-libs").split()
-        )
-        installed = file_digests([*invocation.libraries, *filter(None, map(_library_file, loaded))])
-        inputs = file_digests(ned_files)
+        home = invocation.ini_files[0].parent
+        folders = [*invocation.ned_path, *self._listed("ned-path", ";:")]
+        if any(home.glob("*.ned")) and not any(map(home.is_relative_to, folders)):
+            invocation = replace(invocation, ned_path=[*invocation.ned_path, home])
+            folders.append(home)
+        inputs = file_digests(file for folder in folders for file in folder.rglob("*.ned"))
+        loaded = filter(None, map(_library_file, self._listed("load-libs", " ")))
+        installed = file_digests([*invocation.libraries, *loaded])
         watched = file_digests(invocation.ini_files)
         manifest = self._resolved()
         if manifest:
             inputs |= file_digests(manifest.input_files)
         else:
-            watched |= file_digests(_named_paths(self.settings, ini_folders))
+            # Such a model may open files from the working folder, which by custom is the ini file's.
+            invocation = replace(invocation, folder=home)
+            watched |= file_digests(_named_paths(self.settings, {file.parent for file in watched}))
         kernel = text_digest(file_digest(_opp_run()), *installed.values())
-        model = text_digest(kernel, self.job.config, str(self.number), self.settings)
-        key = cache_key(model, inputs | watched)
+        key = cache_key(text_digest(kernel, self.label, self.settings), inputs | watched)
         if manifest:
             watched |= dict.fromkeys(manifest.output_files, ABSENT)
-        task = OmnetppTask(key, f"omnetpp-{kernel[:12]}", inputs, installed, invocation, self.number, watched)
-        return Prepared(task, None, tuple(map(str, manifest.warnings)) if manifest else ())
+        task = OmnetppTask(
+            key, f"omnetpp-{kernel[:12]}", inputs, installed, invocation, self.run.number, watched
+        )
+        return Prepared(task, None, manifest.warnings if manifest else ())
 
 
 def plan(job: Job, libraries: Sequence[Path], ned_path: Sequence[Path]) -> list[PlannedRun]:
     _opp_run()
     ini = job.ini.resolve()
     folders = [paths.NED, *ned_path]
-    invocation = Invocation(job, _ini_files(ini), _library_files(libraries), folders)
+    invocation = Invocation(job, _ini_files(ini), _library_files(libraries), folders, Path.cwd())
     query = ["-q", "runconfig", *(["-r", job.run_filter] if job.run_filter else [])]
     done = run_program(invocation.command(Mirror(), query, job.overrides), ini.parent)
     if done.returncode != 0:
@@ -222,7 +224,6 @@ def plan(job: Job, libraries: Sequence[Path], ned_path: Sequence[Path]) -> list[
     for number, variables, settings in zip(parts[0::3], parts[1::3], parts[2::3], strict=True):
         itervars = dict(_VARIABLE.findall(variables))
         repetition = int(itervars.pop("repetition"))
-        runs.append(
-            OmnetppRun(job, int(number), repetition, itervars, invocation, settings.rstrip(), ned_path)
-        )
+        run = config.Run(ini, job.config, int(number), repetition, itervars, tuple(job.overrides))
+        runs.append(OmnetppRun(job, run, ned_path, invocation, settings.rstrip()))
     return runs

@@ -12,17 +12,19 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import IO
-from urllib.parse import quote as percent_encode
 
 from cowsim import __version__, paths
 from cowsim.campaign.digests import text_digest
 from cowsim.campaign.tasks import SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Task
+from cowsim.config import Run
+from cowsim.errors import InputError
 from cowsim.files import replacing
 from cowsim.resultfile import quote
 
 _HEADER_KINDS = (b"version ", b"run ", b"attr ", b"itervar ", b"config ")
-_VOLATILE = ("run ", "attr datetime", "attr processid ", "config output-")
-_LONGEST_NAME = 160
+_VOLATILE = ("attr datetime", "attr processid ")
+_DROPPED = ("run ", "config output-scalar-file ", "config output-vector-file ")
+_LONGEST_NAME = 200
 
 
 @cache
@@ -37,17 +39,15 @@ def version() -> str:
 
 
 def result_names(runs: Sequence[PlannedRun]) -> list[Path]:
-    """A .sca file for each run, named much as OMNeT++ would. Several ini files get a folder each."""
-    several = len({run.job.ini for run in runs}) > 1
+    """A .sca file for each run, named as OMNeT++ would. Several ini files get a folder each."""
+    folders = {ini: ini.resolve().parent.name.lstrip(".") for ini in {planned.run.ini for planned in runs}}
     names = []
     uses: Counter[str] = Counter()
-    for run in runs:
-        variables = ",".join(f"{name}={value}" for name, value in run.itervars.items()).replace('"', "")
-        stem = percent_encode("-".join(filter(None, (run.job.config, variables))), safe="=,")
-        if len(stem) > _LONGEST_NAME:
-            stem = f"{stem[:_LONGEST_NAME]}-{text_digest(stem)[:12]}"
-        folder = run.job.ini.resolve().parent.name.lstrip(".") if several else ""
-        name = str(Path(folder, f"{stem}-#{run.repetition}"))
+    for planned in runs:
+        stem = planned.run.file_stem
+        if len(stem.encode()) > _LONGEST_NAME:
+            stem = f"{stem.encode()[:_LONGEST_NAME].decode(errors='ignore')}-{text_digest(stem)[:12]}"
+        name = str(Path(folders[planned.run.ini] if len(folders) > 1 else "", stem))
         uses[name.lower()] += 1
         names.append(Path(f"{name}.sca" if uses[name.lower()] == 1 else f"{name}-{uses[name.lower()]}.sca"))
     return names
@@ -104,50 +104,63 @@ class Store:
             (scratch / "bundle").write_bytes(bundle)
             (scratch / "bundle").replace(self._bundle(key))
 
-    def publish(
-        self, run: PlannedRun, name: Path, key: str, kernel: str, header: Sequence[str] | None
-    ) -> Outcome:
+    def publish(self, run: Run, name: Path, task: Task, header: Sequence[str] | None) -> Outcome:
         """Writes a run's files from the stored results, under the run's own header."""
-        scalars = self.out / name
-        with zipfile.ZipFile(self._bundle(key)) as bundle, self._scratch_folder() as scratch:
+        files = {VECTORS: (self.out / name).with_suffix(".vec"), SCALARS: self.out / name}
+        with zipfile.ZipFile(self._bundle(task.key)) as bundle, self._scratch_folder() as scratch:
             outcome = Outcome.read(bundle)
-            if header is None:
-                with bundle.open(SCALARS) as stream:
-                    header = _read_header(stream)[0]
-            # Equal run ids are merged on loading, and a kernel's own are not unique across ini files.
-            lasting = (line for line in header if not line.startswith(_VOLATILE))
-            run_id = f"{run.job.config}-{run.number}-{text_digest(key, str(name), *lasting)[:16]}"
-            lines = ["version 3", f"run {quote(run_id)}", f"attr cowsimKernel {kernel}"]
-            lines += [f"attr cowsimVersion {version()}", *(line for line in header if line[:4] != "run ")]
-            heading = "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape")
             members = set(bundle.namelist())
-            scalars.parent.mkdir(exist_ok=True)
-            for member, destination in outcome.outputs.items():
-                if member in members:
-                    with replacing(Path(destination)) as partial, partial.open("wb") as copy:
-                        shutil.copyfileobj(bundle.open(member), copy)
-            files = {VECTORS: scalars.with_suffix(".vec"), SCALARS: scalars}  # a .sca marks a finished run
+            lines = _stamped(header or _read_header(bundle.open(SCALARS))[0], run, name, task)
+            heading = "".join(f"{line}\n" for line in lines).encode(errors="surrogateescape")
             stale = [
                 member
-                for member in files
-                if member in members and not _is_current(files[member], bundle, member, lines[1])
+                for member, file in files.items()
+                if member in members and not _is_current(file, bundle.open(member), run_line=lines[1])
             ]
             for member in stale:
                 with bundle.open(member) as source, (scratch / member).open("wb") as copy:
                     copy.write(heading + _read_header(source)[1])
                     shutil.copyfileobj(source, copy)
+            for member in members & outcome.outputs.keys():
+                _deliver(bundle.open(member), Path(outcome.outputs[member]))
+            files[SCALARS].parent.mkdir(exist_ok=True)
             if VECTORS not in members:
                 files[VECTORS].unlink(missing_ok=True)
-            for member in stale:
+            for member in stale:  # the .sca file last, as it marks a finished run
                 (scratch / member).replace(files[member])
         return outcome
 
 
-def _is_current(path: Path, bundle: zipfile.ZipFile, member: str, run_line: str) -> bool:
+def _stamped(header: Sequence[str], run: Run, name: Path, task: Task) -> list[str]:
+    """The header with the version, and a run id that stands for the run's place, settings and results.
+
+    Equal run ids are merged on loading, and a kernel's own are not unique across ini files.
+    """
+    kept = [line for line in header if not line.startswith(_DROPPED)]
+    digest = text_digest(task.key, str(name), *(line for line in kept if not line.startswith(_VOLATILE)))
+    run_line = f"run {quote(f'{run.config}-{run.number}-{digest[:16]}')}"
+    return [
+        "version 3",
+        run_line,
+        f"attr cowsimKernel {task.kernel}",
+        f"attr cowsimVersion {version()}",
+        *kept,
+    ]
+
+
+def _deliver(content: IO[bytes], destination: Path) -> None:
+    try:
+        with replacing(destination) as partial, partial.open("wb") as copy:
+            shutil.copyfileobj(content, copy)
+    except OSError as error:
+        raise InputError(f"cannot write: {error.strerror}", destination) from None
+
+
+def _is_current(path: Path, stored: IO[bytes], run_line: str) -> bool:
     """Whether the file is of this very run, and whole."""
     if not path.is_file():
         return False
-    with path.open("rb") as published, bundle.open(member) as stored:
+    with path.open("rb") as published:
         header, first_line = _read_header(published)
         if header[:1] != [run_line] or first_line != _read_header(stored)[1]:
             return False

@@ -3,13 +3,14 @@
 import json
 import zipfile
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
 from cowsim.campaign.digests import file_digest
 from cowsim.campaign.records import Job
+from cowsim.config import Run
 from cowsim.errors import CowsimError
 
 SCALARS = "scalars.sca"
@@ -91,19 +92,13 @@ class Prepared:
 @dataclass(frozen=True)
 class PlannedRun(ABC):
     job: Job
-    number: int
-    repetition: int
-    itervars: Mapping[str, str]
-
-    @property
-    def variables(self) -> str:
-        """As `opp_run -q runs` prints them."""
-        pairs = {**self.itervars, "repetition": self.repetition}
-        return ", ".join(f"${name}={value}" for name, value in pairs.items())
+    run: Run
+    ned_path: Sequence[Path]
 
     @property
     def label(self) -> str:
-        return f"{self.job.config} run {self.number} ({self.variables})"
+        variables = f" ({self.run.measurement})" if self.run.itervars else ""
+        return f"{self.run.config} run {self.run.number}{variables}"
 
     @abstractmethod
     def prepare(self) -> Prepared: ...

@@ -24,7 +24,9 @@ Pattern = Annotated[
         help="uniform (the default), hotspot, bit-reversal, transpose, permutation, local, bursty or all-to-all."
     ),
 ]
-RoutingName = Annotated[str | None, typer.Option(help="UD (the default), UD_ITB, UD_ITB_DET, UD_ITB_QUEUE, ...")]
+RoutingName = Annotated[
+    str | None, typer.Option(help="UD (the default), UD_ITB, UD_ITB_DET, UD_ITB_QUEUE, ...")
+]
 RouteTable = Annotated[Path | None, typer.Option(help="Take the routes from this CSV file.")]
 
 
@@ -42,7 +44,9 @@ def existing_table(routes: Path) -> Path:
 
 def _option(name: str, kind: Any, default: object, panel: str, text: str, **more: Any) -> inspect.Parameter:
     flag = f"--{name.replace('_', '-')}"
-    return _parameter(name, Annotated[kind, typer.Option(flag, help=text, rich_help_panel=panel, **more)], default)
+    return _parameter(
+        name, Annotated[kind, typer.Option(flag, help=text, rich_help_panel=panel, **more)], default
+    )
 
 
 def _parameter(name: str, annotation: Any, default: object) -> inspect.Parameter:

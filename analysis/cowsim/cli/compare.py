@@ -44,7 +44,9 @@ def command(
     size: shared.Bytes = None,
     pattern: shared.Pattern = None,
     messages: shared.Messages = None,
-    seeds: Annotated[int, typer.Option(help="Seed sets for each saturation, from --seed on.")] = DEFAULT_SEEDS,
+    seeds: Annotated[
+        int, typer.Option(help="Seed sets for each saturation, from --seed on.")
+    ] = DEFAULT_SEEDS,
     out: Annotated[Path | None, typer.Option(help="A folder for latency curves, pictures and runs.")] = None,
     workers: Jobs = None,
     scheduler: Scheduler = None,

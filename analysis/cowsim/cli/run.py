@@ -13,6 +13,7 @@ from cowsim.campaign import Campaign, Job, plan_runs, run_campaign
 from cowsim.cli.options import Jobs, JsonOutput, KernelChoice, Scheduler
 from cowsim.cli.output import print_json
 from cowsim.cluster.settings import LARGEST_SEED, user_lines
+from cowsim.config import run_listing
 from cowsim.kernels import Kernel
 
 
@@ -23,16 +24,18 @@ class Query(StrEnum):
 
 
 def _answer(query: Query, job: Job, kernel: Kernel, libraries: list[Path], as_json: bool) -> None:
-    runs = plan_runs([job], kernel, libraries)
+    runs = [planned.run for planned in plan_runs([job], kernel, libraries)]
     if query == Query.NUMRUNS:
         print(len(runs))
     elif query == Query.RUNNUMBERS:
         numbers = [run.number for run in runs]
         print(numbers if as_json else " ".join(map(str, numbers)))
     elif as_json:
-        print_json([{"run": r.number, "repetition": r.repetition, "itervars": dict(r.itervars)} for r in runs])
+        print_json(
+            [{"run": run.number, "repetition": run.repetition, "itervars": run.itervars} for run in runs]
+        )
     else:
-        sys.stdout.writelines(f"Run {run.number}: {run.variables}\n" for run in runs)
+        sys.stdout.write(run_listing(runs))
 
 
 def _report(campaign: Campaign, out: Path, as_json: bool) -> None:
@@ -50,7 +53,9 @@ def _report(campaign: Campaign, out: Path, as_json: bool) -> None:
             }
         )
     elif campaign.files:
-        print(f"{len(campaign.files)} runs in {out}: {campaign.simulated} simulated, {campaign.reused} reused")
+        print(
+            f"{len(campaign.files)} runs in {out}: {campaign.simulated} simulated, {campaign.reused} reused"
+        )
         print(f"{campaign.timing.elapsed:.1f} s in all; over all workers: {campaign.timing}")
 
 

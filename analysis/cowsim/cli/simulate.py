@@ -49,7 +49,9 @@ def command(
     messages: shared.Messages = None,
     pattern: shared.Pattern = None,
     record: Annotated[Path | None, typer.Option(help="Write the messages as a trace, for replay.")] = None,
-    deliveries: Annotated[Path | None, typer.Option(help="Write each packet's cycles, as replay does.")] = None,
+    deliveries: Annotated[
+        Path | None, typer.Option(help="Write each packet's cycles, as replay does.")
+    ] = None,
     as_json: JsonOutput = False,
     *,
     options: Options,

@@ -101,10 +101,15 @@ class _Comparison:
     def __init__(self, bench: Experiment, routings: Routings, plan: Plan) -> None:
         self.bench = bench
         self.plan = plan
-        self.tables = {label: bench.table_of(routing) for label, routing in labelled_routings(routings).items()}
+        self.tables = {
+            label: bench.table_of(routing) for label, routing in labelled_routings(routings).items()
+        }
         count = settings.whole_number("--seeds", plan.seeds, 2, MOST_SEEDS)
         self.seeds = [(bench.seed + index) % (settings.LARGEST_SEED + 1) for index in range(count)]
-        self.traffic = [*settings.traffic_lines(plan.size, plan.pattern), *settings.message_lines(plan.messages)]
+        self.traffic = [
+            *settings.traffic_lines(plan.size, plan.pattern),
+            *settings.message_lines(plan.messages),
+        ]
         self.deadlocks: list[str] = []
 
     def run(self, name: str, cases: Sequence[tuple[Routing, Sequence[str]]]) -> list[RunRecords]:
@@ -112,7 +117,11 @@ class _Comparison:
         configs = {}
         for index, (routing, lines) in enumerate(cases):
             title = re.sub(r"\W", "_", Path(routing_label(routing)).name, flags=re.ASCII)
-            configs[f"{name.title()}{index}_{title}"] = [*self.bench.routing_lines(routing), *self.traffic, *lines]
+            configs[f"{name.title()}{index}_{title}"] = [
+                *self.bench.routing_lines(routing),
+                *self.traffic,
+                *lines,
+            ]
         campaign = self.bench.run(name, configs, self.plan.workers, self.plan.scheduler, self.plan.progress)
         self.deadlocks += [f"{fault.job.config}: {fault.error}" for fault in campaign.deadlocks]
         return [read_run(file) for file in campaign.files]
@@ -121,7 +130,9 @@ class _Comparison:
         """The searches of each routing, and the baseline's. Those that are equal are simulated once."""
         lines = ['*.monitor.typename = "SaturationSearch"', "**.crossbar.recordPorts = true"]
         routings = [*self.tables.values(), BASELINE]
-        runs = self.run("search", [(r, [*lines, f"seed-set = {seed}"]) for r in routings for seed in self.seeds])
+        runs = self.run(
+            "search", [(r, [*lines, f"seed-set = {seed}"]) for r in routings for seed in self.seeds]
+        )
         *own, baseline = (runs[at : at + len(self.seeds)] for at in range(0, len(runs), len(self.seeds)))
         return dict(zip(self.tables, own, strict=True)), baseline
 
@@ -134,7 +145,9 @@ class _Comparison:
 
     def bounds(self) -> tuple[dict[str, float], float]:
         """The bound of each routing's routes, as a mean over the seed sets that draw them, and the LP's."""
-        patterns = [line for line in (*self.bench.user_lines, *self.traffic) if re.match(r"\S*pattern ", line)]
+        patterns = [
+            line for line in (*self.bench.user_lines, *self.traffic) if re.match(r"\S*pattern ", line)
+        ]
         if patterns and not patterns[0].endswith('"uniform"'):
             return dict.fromkeys(self.tables, math.nan), math.nan
         of_routes = {}

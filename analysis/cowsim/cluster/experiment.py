@@ -11,7 +11,7 @@ from cowsim import config
 from cowsim.campaign import Campaign, Job, run_campaign
 from cowsim.cluster import settings
 from cowsim.cluster.settings import OPTION_OF_PARAMETER, Options
-from cowsim.errors import CowsimError, InputError
+from cowsim.errors import InputError
 from cowsim.files import write_text
 from cowsim.resultfile import ResultFile, RunRecords
 from cowsim.routing import Algorithm, RouteAnalysis, analyse_routes, write_route_table
@@ -29,7 +29,7 @@ _RECORDING = (
     "*.host[*].**.statistic-recording = false",
     "*.switch[*].**.statistic-recording = false",
 )
-_PARAMETER = re.compile(r"^(?:\S+\.ned:\d+: )?\w+\.\S+\.(\w+)(?= )")
+_PARAMETER = re.compile(r"\w+\.\S+\.(\w+):? ")
 
 
 def read_run(file: Path) -> RunRecords:
@@ -44,30 +44,31 @@ class Experiment:
         self.kernel = settings.kernel_of(options)
         self.seed = settings.seed_of(options)
         self.user_lines = settings.user_lines(options.get("set", ()))
+        if any("${" in line for line in self.user_lines):
+            raise InputError("--set: a sweep needs an ini file and cowsim run")
         preset = settings.preset_of(options)
         hosts = options.get("hosts_per_switch")
         hosts = None if hosts is None else settings.whole_number("--hosts-per-switch", hosts, least=1)
         self.network = load_topology(topology, hosts, options.get("largest_component", False))
         ports = max((switch.ports or 0 for switch in self.network.switches), default=0)
         if preset.ports and ports > preset.ports:
-            _log.warning("--preset: this hardware has %d ports, and a switch here has %d", preset.ports, ports)
+            _log.warning(
+                "--preset: this hardware has %d ports, and a switch here has %d", preset.ports, ports
+            )
         self._network_lines = [
             f"network = {preset.network}",
             f"*.topology = {config.ned_string(self.network.cluster_spec(self.folder))}",
         ]
         self._tables = 0
-        self.cycle_ps = self._cycle_ps(preset) if settings.counts_cycles(options) or preset.ports else 0
-        self.timing_lines = settings.timing_lines(options, self.cycle_ps)
+        self._warnings: list[str] = []
+        self._cycle_ps = self._ask_cycle_ps(preset) if settings.counts_cycles(options) or preset.ports else 0
+        self._timing_lines = settings.timing_lines(options, self._cycle_ps)
 
-    def _cycle_ps(self, preset: settings.Preset) -> int:
-        """Asks NED, on the smallest of networks."""
-        cycle_lines = [line for line in self.user_lines if re.match(r"\S*cycle ", line)]
-        general = [*cycle_lines, f"network = {preset.network}", '*.topology = "mesh:1x2"']
-        ini = self.folder / "cycle.ini"
-        with self._naming_options(ini, self._write(ini, {"General": general})):
-            text = config.resolve(config.list_runs(ini)[0]).text
-        ini.unlink()
-        return int(re.findall(r"^option cycle (\d+)$", text, re.MULTILINE)[0])
+    def _ask_cycle_ps(self, preset: settings.Preset) -> int:
+        for line in self.user_lines:
+            if re.match(r"\S*\.cycle ", line):
+                raise InputError("--set: to change the cycle, give times with --set too, and no preset")
+        return round(float(config.ned_defaults(preset.network)["cycle"]) * 1e12)
 
     def table_of(self, routing: Routing | Algorithm) -> Routing:
         """A Python function becomes a file of routes."""
@@ -84,10 +85,13 @@ class Experiment:
     ) -> RouteAnalysis:
         """The routes that a run with this seed set would use."""
         table = self.table_of(routing)
-        cycle = [f"*.cycle = {self.cycle_ps}ps"] if self.cycle_ps else []
-        lines = [*self.user_lines, *cycle, *self.timing_lines, *self.routing_lines(table)]
+        cycle = [f"*.cycle = {self._cycle_ps}ps"] if self._cycle_ps else []
+        lines = [*self.user_lines, *cycle, *self._timing_lines, *self.routing_lines(table)]
         sizes = () if size is None else (size,)
-        return analyse_routes(self.network, table, *sizes, overrides=lines, seed=seed, kernel=self.kernel, out=out)
+        with self._naming_options():
+            return analyse_routes(
+                self.network, table, *sizes, overrides=lines, seed=seed, kernel=self.kernel, out=out
+            )
 
     def run(
         self,
@@ -98,57 +102,59 @@ class Experiment:
         progress: bool = False,
     ) -> Campaign:
         """Writes `name`.ini with these configurations, and runs them in order. A failed run is raised."""
-        general = [*self._network_lines, *self.timing_lines, f"seed-set = {self.seed}", *_RECORDING]
-        sections = {f"Config {title}": [*self.user_lines, *lines] for title, lines in configs.items()}
+        lines = [
+            "[General]",
+            *self._network_lines,
+            *self._timing_lines,
+            f"seed-set = {self.seed}",
+            *_RECORDING,
+        ]
+        for title, entries in configs.items():
+            lines += ["", f"[Config {title}]", *entries]
         ini = self.folder / f"{name}.ini"
-        lines = self._write(ini, {"General": general, **sections})
-        with self._naming_options(ini, lines):
-            jobs = [Job(ini, title) for title in configs]
+        write_text(ini, "\n".join([*lines, ""]))
+        with self._naming_options():
+            jobs = [Job(ini, title, overrides=self.user_lines) for title in configs]
             campaign = run_campaign(jobs, self.folder / "results", self.kernel, workers, scheduler, progress)
             if campaign.failures:
                 raise campaign.failures[0].error
-        for warning in dict.fromkeys(self._renamed(text, ini, lines) for text in campaign.warnings):
-            _log.warning("%s", warning)
+        self._warnings += map(self._renamed, campaign.warnings)
         return campaign
 
-    def _write(self, ini: Path, sections: Mapping[str, Sequence[str]]) -> list[str]:
-        if any("${" in line.replace("\\${", "") for line in self.user_lines):
-            raise InputError("--set: a sweep needs an ini file and cowsim run")
-        lines = []
-        for heading, entries in sections.items():
-            first_of_key = {entry.partition(" = ")[0]: entry for entry in reversed(entries)}
-            lines += [f"[{heading}]", *dict.fromkeys(e for e in entries if e in first_of_key.values()), ""]
-        write_text(ini, "\n".join(lines))
-        return lines
+    def log_warnings(self) -> None:
+        for warning in dict.fromkeys(self._warnings):
+            _log.warning("%s", warning)
 
-    def _renamed(self, message: str, ini: Path, lines: Sequence[str]) -> str:
-        """Puts the option that the user gave in place of a line of our own ini file."""
-
-        def option(place: re.Match[str]) -> str:
-            line = lines[int(place[1]) - 1]
-            key = line.partition(" = ")[0]
-            if line in self.user_lines:
-                return f"--set {key}"
-            return OPTION_OF_PARAMETER.get(key.rpartition(".")[2], key)
-
-        parameter = _PARAMETER.match(message)
-        if parameter and parameter[1] in OPTION_OF_PARAMETER:
-            message = f"{OPTION_OF_PARAMETER[parameter[1]]}: {re.sub(r'^[^ ]+: ', '', message)}"
-        return re.sub(rf"{re.escape(str(ini))}:(\d+)", option, message)
+    def _renamed(self, message: str) -> str:
+        """Puts the option that the user gave in place of a line of our own files."""
+        place = re.match(
+            rf"({re.escape(str(self.folder))}/\w+\.ini:\d+|command line|\S+\.ned:\d+): ", message
+        )
+        if not place:
+            return message
+        cause = message[place.end() :]
+        parameter = match[1] if (match := _PARAMETER.match(cause)) else ""
+        if any(line.partition(" = ")[0].endswith(f".{parameter}") for line in self.user_lines):
+            return f"--set: {cause}"
+        if parameter in OPTION_OF_PARAMETER:
+            return f"{OPTION_OF_PARAMETER[parameter]}: {cause}"
+        return f"--set: {cause}" if place[1] == "command line" and self.user_lines else cause
 
     @contextmanager
-    def _naming_options(self, ini: Path, lines: Sequence[str]) -> Iterator[None]:
+    def _naming_options(self) -> Iterator[None]:
         try:
             yield
-        except CowsimError as error:
-            message = self._renamed(str(error), ini, lines)
-            if message == str(error):
-                raise
-            raise type(error)(message) from None
+        except InputError as error:
+            message = self._renamed(str(error))
+            raise error if message == str(error) else InputError(message) from None
 
 
 @contextmanager
-def experiment(topology: TopologySource, options: Options, folder: Path | None = None) -> Iterator[Experiment]:
+def experiment(
+    topology: TopologySource, options: Options, folder: Path | None = None
+) -> Iterator[Experiment]:
     """Without a folder, nothing is kept."""
     with tempfile.TemporaryDirectory(prefix="cowsim-") as temporary:
-        yield Experiment(topology, options, folder or Path(temporary))
+        bench = Experiment(topology, options, folder or Path(temporary))
+        yield bench
+        bench.log_warnings()

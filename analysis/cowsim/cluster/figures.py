@@ -28,7 +28,9 @@ def _latency_curves(findings: Findings) -> Figure:
             [point[key] for point in points] for key in ("accepted", "latency_ns", "latency_ci95_ns")
         )
         handles.append(axes.errorbar(accepted, latency, interval, elinewidth=0.7, **style))
-        unsteady = [(point["accepted"], point["latency_ns"]) for point in points if point["state"] != "steady"]
+        unsteady = [
+            (point["accepted"], point["latency_ns"]) for point in points if point["state"] != "steady"
+        ]
         if unsteady:
             axes.plot(*zip(*unsteady, strict=True), linestyle="", markerfacecolor="white", zorder=3, **style)
         if math.isfinite(row["route_bound"]):

@@ -77,7 +77,11 @@ def simulate_point(
     deliveries: Path | None,
 ) -> dict[str, Any]:
     """`deadlock` names the links that wait on each other, and is None if the run did not deadlock."""
-    lines = [*settings.traffic_lines(size, pattern), *settings.load_lines(load), *settings.message_lines(messages)]
+    lines = [
+        *settings.traffic_lines(size, pattern),
+        *settings.load_lines(load),
+        *settings.message_lines(messages),
+    ]
     if record:
         lines.append(output_line("recordFile", "--record", record))
     if deliveries:

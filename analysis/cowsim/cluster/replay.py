@@ -12,7 +12,9 @@ from cowsim.routing.names import Routing
 from cowsim.routing.survey import TopologySource
 
 
-def replay_trace(topology: TopologySource, trace: Path, routing: Routing | Algorithm, options: Options) -> str:
+def replay_trace(
+    topology: TopologySource, trace: Path, routing: Routing | Algorithm, options: Options
+) -> str:
     """CSV `packet,injected,delivered`, in cycles. Cyclic routes are run, and a deadlock is raised."""
     if not trace.is_file():
         raise InputError("a trace must be a regular file" if trace.exists() else "no such file", trace)

@@ -77,7 +77,9 @@ def whole_number(option: str, value: object, least: int = 0, most: int = 2**31 -
 
 def check_names(options: Mapping[str, object]) -> None:
     if unknown := sorted(options.keys() - Options.__optional_keys__):
-        raise TypeError(f"unknown option {unknown[0]!r}; the options are {', '.join(Options.__annotations__)}")
+        raise TypeError(
+            f"unknown option {unknown[0]!r}; the options are {', '.join(Options.__annotations__)}"
+        )
 
 
 def kernel_of(options: Options) -> Kernel:

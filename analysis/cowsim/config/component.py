@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple, cast
 
 from cowsim.config.faults import Fault, Place, nearest
 from cowsim.config.parser import parse_expression
-from cowsim.config.values import Plain, Quantity, Value, as_bool, as_double, as_int, as_string
+from cowsim.config.values import Plain, Quantity, Value, as_bool, as_double, as_int, as_string, show
 from cowsim.config.wiring import Wiring, load_wiring
 
 if TYPE_CHECKING:
@@ -32,6 +32,12 @@ class Slot(NamedTuple):
         return self.choice.expression.place if self.choice else self.parameter.place
 
 
+def _as_one_of(choices: list[str], value: Value) -> str:
+    if as_string(value) not in choices:
+        raise Fault(f"{show(value)} is not one of {', '.join(choices)}")
+    return as_string(value)
+
+
 class Plan:
     """What components of one type, declaration and scope have in common."""
 
@@ -44,10 +50,10 @@ class Plan:
         self.depth = depth
         self.slots: dict[str, Slot] = {}
         for name, parameter in members.parameters.items():
-            unit = parameter.unit
+            unit, choices = parameter.unit, parameter.properties.get(("enum", ""))
             converters: dict[str, Callable[[Value], Plain]] = {
                 "bool": as_bool,
-                "string": as_string,
+                "string": partial(_as_one_of, choices.keys.get("", [])) if choices else as_string,
                 "int": partial(as_int, unit=unit),
                 "double": partial(as_double, unit=unit),
             }

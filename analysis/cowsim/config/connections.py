@@ -1,5 +1,6 @@
 """Makes the connections inside one compound module."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 
 from cowsim.config.component import OWN, Component, GateKey, Plan
@@ -29,7 +30,6 @@ class Connector:
         self._plan_channel = plan_channel
         self._eager = eager
         self._taken: set[GateKey] = set()
-        self._first_free: dict[tuple[int, str, str], int] = {}
         self._passes = 0
 
     def connect_all(self) -> None:
@@ -93,14 +93,19 @@ class Connector:
 
     def _next_index(self, owner: Component, position: int, gate: Gate, half: str) -> int:
         names = (gate.name + half,) if half else _halves(gate)
-        index = self._first_free.get((position, gate.name, half), 0)
-        while any((position, name, index) in self._taken for name in names):
-            index += 1
-        self._first_free[position, gate.name, half] = index + 1
-        if index >= owner.gates[gate.name]:
-            if position == OWN:
+        size = owner.gates[gate.name]
+
+        def is_free(index: int) -> bool:
+            return not any((position, name, index) in self._taken for name in names)
+
+        # Where indices and ++ are mixed, OMNeT++ 6.1 is observed to pick what a bisection finds,
+        # which need not be the first free gate. Routes name ports, so we must pick the same.
+        index = bisect_left(range(size), True, key=is_free)
+        if index == size and position == OWN:
+            index = next(filter(is_free, range(size)), size)
+            if index == size:
                 raise Fault(f"{gate.name}++ finds no free gate; a module cannot grow its own gate vector")
-            owner.gates[gate.name] = index + 1
+        owner.gates[gate.name] = max(size, index + 1)
         return index
 
     def _connect(self, connection: Connection, declarer: NedType) -> None:

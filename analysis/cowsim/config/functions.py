@@ -3,17 +3,19 @@
 import math
 from collections.abc import Callable
 
-from cowsim.config.faults import Fault
+from cowsim.config.faults import Fault, Lacking
 from cowsim.config.operators import in_one_unit, real
 from cowsim.config.values import (
     LONGEST_STRING,
     UNITS,
+    Quantity,
     Value,
     as_double,
     as_int,
     as_string,
     checked,
     join,
+    ratio,
     read_quantity,
     show,
     split,
@@ -36,12 +38,12 @@ def _fmod(x: Value, y: Value) -> Value:
 
 
 def _min(x: Value, y: Value) -> Value:
-    a, b, _ = in_one_unit(x, y)
+    a, b, _ = in_one_unit(x, y, as_doubles=True)
     return x if a < b else y
 
 
 def _max(x: Value, y: Value) -> Value:
-    a, b, _ = in_one_unit(x, y)
+    a, b, _ = in_one_unit(x, y, as_doubles=True)
     return y if a < b else x
 
 
@@ -63,12 +65,29 @@ def _double(value: Value) -> Value:
     return join(float(number), unit)
 
 
+def _string(value: Value) -> Value:
+    number = value.number if isinstance(value, Quantity) else 0
+    if isinstance(number, float) and 0 < abs(number) < math.inf and not 0.1 <= abs(number) < 10000:
+        raise Lacking(f"string({show(value)}), for which OMNeT++ chooses another unit")
+    return show(value)
+
+
 def _in_unit(value: Value, unit: Value) -> Value:
+    number, given = split(value)
+    if isinstance(number, int) and given != unit:
+        raise Fault("OMNeT++ 6.1 does not scale a whole number in convertUnit(); apply double() to it")
     return join(as_double(value, as_string(unit)), as_string(unit))
 
 
 def _unit_function(unit: str) -> Function:
-    return lambda value: _in_unit(value, unit) if split(value)[1] else join(split(value)[0], unit)
+    def in_unit(value: Value) -> Value:
+        number, given = split(value)
+        if not given:
+            return join(number, unit)
+        stays_whole = isinstance(number, int) and (number * ratio(given, unit)).denominator == 1
+        return join(as_int(value, unit) if stays_whole else as_double(value, unit), unit)
+
+    return in_unit
 
 
 def _select(index: Value, *choices: Value) -> Value:
@@ -83,16 +102,34 @@ def _count(value: Value) -> int:
     return as_int(value)
 
 
+def _bytes(text: Value) -> bytes:
+    """Positions and lengths count bytes."""
+    return as_string(text).encode()
+
+
+def _characters(data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        raise Fault("a string is cut in the middle of a character") from None
+
+
+def _start(text: Value, position: Value) -> int:
+    if _count(position) > len(_bytes(text)):
+        raise Fault(f"position {position} is past the end of {show(text)}")
+    return _count(position)
+
+
 def _substring(text: Value, start: Value, length: Value = LONGEST_STRING) -> Value:
-    return as_string(text)[_count(start) :][: _count(length)]
+    return _characters(_bytes(text)[_start(text, start) :][: _count(length)])
 
 
 def _replacer(most: int) -> Function:
     def replace(text: Value, old: Value, new: Value, start: Value = 0) -> Value:
-        text, old, new, start = as_string(text), as_string(old), as_string(new), _count(start)
-        if len(text) + min(most, text.count(old)) * (len(new) - len(old)) > LONGEST_STRING:
+        data, cut, sought, given = _bytes(text), _start(text, start), _bytes(old), _bytes(new)
+        if len(data) + min(most, data.count(sought)) * (len(given) - len(sought)) > LONGEST_STRING:
             raise Fault(f"a string is longer than the limit of {LONGEST_STRING} characters")
-        return text[:start] + text[start:].replace(old, new, most)
+        return _characters(data[:cut] + data[cut:].replace(sought, given, most))
 
     return replace
 
@@ -133,7 +170,7 @@ FUNCTIONS: dict[str, Function] = {
     "max": _max,
     "int": _int,
     "double": _double,
-    "string": lambda value: value if isinstance(value, str) else show(value),
+    "string": _string,
     "select": _select,
     "dropUnit": lambda value: split(value)[0],
     "replaceUnit": lambda value, unit: join(split(value)[0], as_string(unit)),
@@ -143,8 +180,8 @@ FUNCTIONS: dict[str, Function] = {
     "contains": lambda text, part: as_string(part) in as_string(text),
     "startsWith": lambda text, part: as_string(text).startswith(as_string(part)),
     "endsWith": lambda text, part: as_string(text).endswith(as_string(part)),
-    "indexOf": lambda text, part: as_string(text).encode().find(as_string(part).encode()),
-    "length": lambda text: len(as_string(text).encode()),
+    "indexOf": lambda text, part: _bytes(text).find(_bytes(part)),
+    "length": lambda text: len(_bytes(text)),
     "replace": _replacer(LONGEST_STRING),
     "replaceFirst": _replacer(1),
     "substring": _substring,
@@ -152,8 +189,8 @@ FUNCTIONS: dict[str, Function] = {
     "substringAfter": _beside(str.partition, 2),
     "substringBeforeLast": _beside(str.rpartition, 0),
     "substringAfterLast": _beside(str.rpartition, 2),
-    "tail": lambda text, length: as_string(text)[::-1][: _count(length)][::-1],
-    "toLower": lambda text: as_string(text).encode().lower().decode(),
-    "toUpper": lambda text: as_string(text).encode().upper().decode(),
+    "tail": lambda text, length: _characters(_bytes(text)[::-1][: _count(length)][::-1]),
+    "toLower": lambda text: _bytes(text).lower().decode(),
+    "toUpper": lambda text: _bytes(text).upper().decode(),
     "trim": lambda text: as_string(text).strip(),
 }

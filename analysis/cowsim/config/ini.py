@@ -76,7 +76,9 @@ def parse_entry(line: str, place: Place, section: str) -> Entry:
 
 
 def parse_overrides(overrides: Sequence[str]) -> list[Entry]:
-    return [parse_entry(_without_comment(line, Place()), Place(), "") for line in overrides]
+    """A repeated key has its first value. Keys are tried in ASCII order, as on OMNeT++'s command line."""
+    entries = (parse_entry(_without_comment(line, Place()), Place(), "") for line in reversed(overrides))
+    return sorted({entry.key: entry for entry in entries}.values(), key=lambda entry: entry.key)
 
 
 class IniFile:

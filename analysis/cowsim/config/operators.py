@@ -27,7 +27,7 @@ from cowsim.config.values import (
 Binary = Callable[[Value, Value], Value]
 
 
-def in_one_unit(left: Value, right: Value) -> tuple[Number, Number, str]:
+def in_one_unit(left: Value, right: Value, as_doubles: bool = False) -> tuple[Number, Number, str]:
     """Integers meet in the smaller unit, so that they stay whole; doubles in that of the left."""
     a, unit = split(left)
     b, other = split(right)
@@ -35,7 +35,7 @@ def in_one_unit(left: Value, right: Value) -> tuple[Number, Number, str]:
         return a, b, unit
     if not unit or not other:
         raise Fault(f"{show(left)} and {show(right)} need units of one kind")
-    if isinstance(a, int) and isinstance(b, int):
+    if isinstance(a, int) and isinstance(b, int) and not as_doubles:
         smaller = unit if ratio(other, unit) > 1 else other
         return convert_whole(a, unit, smaller), convert_whole(b, other, smaller), smaller
     return a, convert(b, other, unit), unit
@@ -65,27 +65,20 @@ def _multiply(left: Value, right: Value) -> Value:
     return _result(a * b, unit or other)
 
 
-def _quotient(a: int, b: int) -> int:
-    if b == 0:
-        raise Fault("integer division by zero")
-    return checked(abs(a) // abs(b) * (1 if (a < 0) == (b < 0) else -1))
-
-
 def _divide(left: Value, right: Value) -> Value:
+    """The quotient is a double, even of two integers."""
     b, unit = split(right)
-    if unit:
-        a, b, _ = in_one_unit(left, right)
-        unit = ""
-    else:
-        a, unit = split(left)
-    if isinstance(a, int) and isinstance(b, int):
-        return join(_quotient(a, b), unit)
-    return join(a / b if b else a * math.copysign(math.inf, b), unit)
+    a, dividend_unit = split(left)
+    if unit != dividend_unit and unit:
+        a, b, _ = in_one_unit(left, right, as_doubles=True)
+    return join(float(a) / b if b else a * math.copysign(math.inf, b), "" if unit else dividend_unit)
 
 
 def _remainder(left: Value, right: Value) -> Value:
     a, b, unit = in_one_unit(left, right)
-    return join(as_int(a) - as_int(b) * _quotient(as_int(a), as_int(b)), unit)
+    if b == 0:
+        raise Fault("the remainder of a division by zero")
+    return join(abs(as_int(a)) % abs(as_int(b)) * (-1 if a < 0 else 1), unit)
 
 
 def _power(left: Value, right: Value) -> Value:
@@ -111,7 +104,7 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Binary:
             return compare(left, right)
         if isinstance(left, str | bool) or isinstance(right, str | bool):
             raise Fault(f"cannot compare {show(left)} with {show(right)}")
-        a, b, _ = in_one_unit(left, right)
+        a, b, _ = in_one_unit(left, right, as_doubles=True)
         return compare(a, b)
 
     return apply

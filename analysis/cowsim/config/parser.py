@@ -33,7 +33,7 @@ from cowsim.config.syntax import (
     Properties,
     Property,
 )
-from cowsim.config.values import Quantity, Value, read_number
+from cowsim.config.values import read_number, with_unit
 
 _Step = tuple[Token, Token | None, Expression | None, Token | None]
 _Clause = Loop | Expression
@@ -234,8 +234,8 @@ class _Builder(Transformer[Token, Any]):
     def quantity(self, *tokens: Token) -> Tree:
         self._place(tokens[0])
         pairs = zip(tokens[::2], tokens[1::2], strict=True)
-        terms = [Quantity(read_number(str(number)), str(unit)) for number, unit in pairs]
-        total: Value = terms[-1]
+        terms = [with_unit(read_number(str(number)), str(unit)) for number, unit in pairs]
+        total = terms[-1]
         for term in terms[:-1]:
             total = add(total, term)
         return ("constant", total)

@@ -32,7 +32,7 @@ def _unescape(match: re.Match[bytes]) -> bytes:
         return bytes([int(escape[1:], 16)])
     if escape in _UNESCAPED:
         return _UNESCAPED[escape]
-    if escape in b"\\\"'=;,":
+    if escape in b'\\"':
         return escape
     raise Fault(f"unknown escape \\{escape.decode(errors='replace')} in a string; write a backslash as \\\\")
 
@@ -52,9 +52,9 @@ def token(text: str) -> str:
 
 
 def split_outside_brackets(text: str, separator: str) -> list[str]:
-    """Splits at each separator that is outside strings and brackets, and not after a backslash."""
+    """Splits at each separator that is outside strings and brackets."""
     parts, start, depth = [], 0, 0
-    for match in re.finditer(rf"{STRING}|\\.|[(\[{{}}\])]|{re.escape(separator)}", text):
+    for match in re.finditer(rf"{STRING}|[(\[{{}}\])]|{re.escape(separator)}", text):
         found = match[0]
         depth += (found in ("(", "[", "{")) - (found in (")", "]", "}"))
         if found == separator and depth <= 0:

@@ -23,7 +23,7 @@ def _attribute_tokens(attributes: dict[str, str]) -> str:
 
 def _parameter_attributes(properties: Properties) -> dict[str, str]:
     return {
-        f"{each.name}:{each.subscript}" if each.subscript else each.name: ";".join(
+        f"{each.name}[{each.subscript}]" if each.subscript else each.name: ";".join(
             f"{key}{'=' * bool(key)}{','.join(values)}" for key, values in each.keys.items()
         )
         for each in properties.values()
@@ -42,7 +42,7 @@ def _modes(statistic: Property, scope: Scope) -> dict[str, Place]:
     if entry is None:
         return modes
     items = [item.strip() for item in split_outside_brackets(read(entry, unquote), ",") if item.strip()]
-    if items in (["-"], ["none"]):
+    if items == ["-"]:
         return {}
     if items and not items[0].startswith(("+", "-")):
         modes = {}

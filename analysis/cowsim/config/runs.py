@@ -1,15 +1,21 @@
 """The runs of a configuration, numbered as OMNeT++ numbers them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from cowsim.config.faults import Place
+from cowsim.config.faults import Fault, Place
+from cowsim.config.quoting import unquote
 from cowsim.config.ini import GENERAL, IniFile, load_ini, parse_overrides
 from cowsim.config.sweep import REPETITION, Sweep, holds
 from cowsim.errors import InputError
+
+
+def _in_words(variables: Mapping[str, str]) -> str:
+    return ", ".join(f"${name}={value}" for name, value in variables.items())
 
 
 @dataclass(frozen=True)
@@ -21,17 +27,17 @@ class Run:
     # Values as they are written, quotes included. An iteration without a name is "0", "1", ...
     itervars: dict[str, str] = field(hash=False)
     overrides: tuple[str, ...] = ()
+    scenario: str = ""  # the variables and the repetition, outermost loop first
 
     @property
     def measurement(self) -> str:
         """${iterationvars}."""
-        return ", ".join(f"${name}={value}" for name, value in self.itervars.items())
+        return _in_words(self.itervars)
 
     def name_parts(self) -> list[str]:
         """The variables in a form that is safe in a file name."""
         return [
-            _file_safe(value if name.isdigit() else f"{name}={value}")
-            for name, value in self.itervars.items()
+            f"{name}=" * (not name.isdigit()) + _file_safe(value) for name, value in self.itervars.items()
         ]
 
     @property
@@ -41,10 +47,13 @@ class Run:
 
 
 def _file_safe(text: str) -> str:
-    def escape(match: re.Match[str]) -> str:
-        return {" ": "_", "_": "#_", "#": "##", '"': ""}.get(match[0], f"#{ord(match[0]):02x}")
+    def escape(byte: int) -> str:
+        # OMNeT++ prints the bytes above 127 as negative numbers.
+        return {32: "_", 35: "##", 95: "#_"}.get(byte) or f"#{byte | 0xFFFFFF00 * (byte > 127):02x}"
 
-    return re.sub(r'[\x00-\x20_#"/\\:*?<>|\x7f]', escape, text)
+    with suppress(Fault):
+        text = unquote(text)
+    return re.sub(r"[^A-Za-z0-9+=~.@,;()\[\]!-]", lambda odd: "".join(map(escape, odd[0].encode())), text)
 
 
 @lru_cache(maxsize=64)
@@ -57,12 +66,20 @@ def config_names(ini: Path) -> list[str]:
     return list(load_ini(ini).sections)
 
 
-def _selector(run_filter: str, count: int, ini: Path) -> Callable[[int, dict[str, str]], bool]:
+@lru_cache(maxsize=8)
+def _combinations(sweep: Sweep) -> list[dict[str, str]]:
+    return list(sweep.runs())
+
+
+def _selected(run_filter: str, combinations: list[dict[str, str]], ini: Path) -> Iterable[int]:
+    count = len(combinations)
     if not run_filter.strip():
-        return lambda _, __: True
+        return range(count)
     if not re.fullmatch(r"[0-9.,\s-]*", run_filter):
-        return lambda _, variables: holds(run_filter, variables, Place())
-    numbers: set[int] = set()
+        return (
+            n for n in range(count) if holds(run_filter, combinations[n] | {"runnumber": str(n)}, Place())
+        )
+    numbers: dict[int, None] = {}
     for item in run_filter.split(","):
         span = re.fullmatch(r"\s*([0-9]{1,18})\s*(?:(?:\.\.|-)\s*([0-9]{1,18})\s*)?", item)
         if not span or int(span[1]) > int(span[2] or span[1]):
@@ -70,8 +87,8 @@ def _selector(run_filter: str, count: int, ini: Path) -> Callable[[int, dict[str
         first, last = int(span[1]), int(span[2] or span[1])
         if last >= count:
             raise InputError(f"there is no run {last}; the configuration has {count}, numbered from 0", ini)
-        numbers.update(range(first, last + 1))
-    return lambda number, _: number in numbers
+        numbers |= dict.fromkeys(range(first, last + 1))
+    return numbers
 
 
 def list_runs(
@@ -79,18 +96,17 @@ def list_runs(
 ) -> list[Run]:
     """Overrides are ini lines that come before all others, like OMNeT++'s command-line options."""
     file, overrides = load_ini(Path(ini)), tuple(overrides)
-    combinations = list(sweep_of(file, config, overrides).runs())
-    selects = _selector(run_filter, len(combinations), file.path)
-    return [
-        Run(file.path, config, number, int(variables.pop(REPETITION)), variables, overrides)
-        for number, variables in enumerate(combinations)
-        if selects(number, variables)
-    ]
+    combinations = _combinations(sweep_of(file, config, overrides))
+    runs = []
+    for number in _selected(run_filter, combinations, file.path):
+        itervars = dict(combinations[number])
+        scenario = _in_words(itervars)
+        runs.append(
+            Run(file.path, config, number, int(itervars.pop(REPETITION)), itervars, overrides, scenario)
+        )
+    return runs
 
 
 def run_listing(runs: Sequence[Run]) -> str:
     """What `opp_run -s -q runs` prints."""
-    return "".join(
-        f"Run {run.number}: {run.measurement}{', ' * bool(run.itervars)}$repetition={run.repetition}\n"
-        for run in runs
-    )
+    return "".join(f"Run {run.number}: {run.scenario}\n" for run in runs)

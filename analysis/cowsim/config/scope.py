@@ -30,6 +30,7 @@ class Keys:
         self.entries = entries
         self.kinds = kinds
         self.matched: set[int] = set()
+        self.rivals: set[tuple[int, int]] = set()  # the first hid the second
         self.overruled: dict[int, Place] = {}  # by a value that NED fixes
         self.reached: set[int] = set()  # matched something that NED leaves open
         self.scopes: dict[tuple[Matcher, tuple[_NedPatterns, ...]], Scope] = {}
@@ -72,6 +73,7 @@ class Scope:
     def entries(self, ending: str, kind: str) -> list[int]:
         numbers = [number for number in self.ini.matching(ending) if self.keys.kinds[number] == kind]
         self.keys.matched.update(numbers)
+        self.keys.rivals.update((numbers[0], later) for later in numbers[1:])
         return numbers
 
     def option(self, subject: str, name: str) -> Entry | None:

@@ -45,6 +45,10 @@ def truth(text: str) -> bool:
     return _TRUTH[text]
 
 
+def _recorded_value(entry: Entry) -> str:
+    return read(entry, unquote) if kind_of(entry.key) != "parameter" else entry.value
+
+
 @lru_cache(maxsize=64)
 def _kinds(sweep: Sweep) -> list[str]:
     return [kind_of(template.entry.key) for template in sweep.templates]
@@ -148,7 +152,7 @@ class Settings:
             ("run", self.variables["runid"]),
             *(("attr", name, self.variables[name]) for name in sorted(attributes)),
             *(("itervar", *variable) for variable in sorted(named.items())),
-            *(("config", entry.key, entry.value) for entry in self._recorded_entries()),
+            *(("config", entry.key, _recorded_value(entry)) for entry in self._recorded_entries()),
         ]
 
     def _recorded_entries(self) -> list[Entry]:

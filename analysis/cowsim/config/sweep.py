@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cowsim.config.component import constant
 from cowsim.config.faults import Fault, Place, nearest
 from cowsim.config.ini import Entry
-from cowsim.config.quoting import STRING, split_outside_brackets, unquote
+from cowsim.config.quoting import STRING, split_outside_brackets
 from cowsim.config.values import as_bool, as_double, as_int, checked_string
 
 MOST_RUNS = 1_000_000
@@ -60,7 +60,7 @@ def substitute(text: str, variables: Mapping[str, str]) -> str:
 
 def _closing_brace(text: str, start: int) -> int:
     depth = 0
-    for match in re.compile(rf"{STRING}|\\.|[{{}}]").finditer(text, start):
+    for match in re.compile(rf"{STRING}|[{{}}]").finditer(text, start):
         depth += (match[0] == "{") - (match[0] == "}")
         if depth == 0:
             return match.start()
@@ -83,7 +83,7 @@ def _parse_items(text: str) -> list[str | _Range]:
                 raise Fault(f"the range {item} has more than the limit of {MOST_RUNS:,} values")
             items.append(_Range(first, step, math.floor(max(-1, steps + 1e-6)) + 1))
         else:
-            items.append(re.sub(rf"({STRING})|\\(.)", lambda match: match[1] or match[2], item))
+            items.append(item)
     return items
 
 
@@ -160,7 +160,7 @@ class Sweep:
         """Outermost first, each variable inside those that it needs."""
         names = list(self.variables)
         if order:
-            asked = [name.lstrip("$") for name in unquote(order.value).replace(",", " ").split()]
+            asked = order.value.strip('"').replace(",", " ").split()
             for name in sorted(set(asked) - {"*", *names}):
                 raise order.place.error(f"there is no iteration variable ${name}{nearest(name, names)}")
             rest = [name for name in names if name not in asked]

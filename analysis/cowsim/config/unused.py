@@ -110,9 +110,18 @@ def _no_match(entry: Entry, kind: str, library: Library, network: NedType) -> st
     return f"{entry.key} matches no {subject.get(kind, 'statistic')}{hint}"
 
 
+def _reordered_overrides(keys: Keys, overrides: tuple[str, ...]) -> Iterator[str]:
+    given = [line.partition("=")[0].strip() for line in overrides]
+    for numbers in sorted(keys.rivals):
+        winner, loser = (keys.entries[number] for number in numbers)
+        if not loser.section and given.index(loser.key) < given.index(winner.key):
+            yield f"command line: {winner.key} hides {loser.key}, as options are tried in ASCII order"
+
+
 def review_keys(settings: Settings, keys: Keys, library: Library, network: NedType) -> list[str]:
     """Raises for a mistake, and returns warnings."""
-    run, ini, warnings = settings.run, settings.ini, []
+    run, ini = settings.run, settings.ini
+    warnings = list(_reordered_overrides(keys, run.overrides))
     for number, (entry, kind) in enumerate(zip(keys.entries, keys.kinds, strict=True)):
         is_own = entry.section in (run.config, "")
         if number in keys.overruled and number not in keys.reached:

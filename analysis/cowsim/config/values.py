@@ -63,12 +63,14 @@ def ratio(source: str, target: str) -> Fraction:
 
 
 @cache
-def _factor(source: str, target: str) -> float:
-    return float(ratio(source, target))
+def _sizes(source: str, target: str) -> tuple[float, float]:
+    return (1.0, 1.0) if ratio(source, target) == 1 else (float(UNITS[source][1]), float(UNITS[target][1]))
 
 
 def convert(number: Number, source: str, target: str) -> float:
-    return number * _factor(source, target)
+    """Through the base unit, which rounds as OMNeT++ does, so that both kernels see the same doubles."""
+    size, target_size = _sizes(source, target)
+    return number * size / target_size
 
 
 def convert_whole(number: int, source: str, target: str) -> int:
@@ -134,12 +136,18 @@ def read_number(text: str) -> Number:
     return checked(int(text)) if text.isdigit() else float(text)
 
 
+def with_unit(number: Number, unit: str) -> Value:
+    """A literal with a unit is an integer if it is whole, even if written as 2.0ms."""
+    is_whole = unit and isinstance(number, float) and number.is_integer() and abs(number) < 2**63
+    return join(int(number) if is_whole else number, unit)
+
+
 def read_quantity(text: str) -> Value:
     """A number with at most one unit."""
     match = re.fullmatch(r"\s*([-+]?)([0-9]++\.?[0-9]*+(?:[eE][-+]?[0-9]+)?|\.[0-9]+)\s*([A-Za-z]*)\s*", text)
     if not match:
         raise Fault(f"{literal(text)} is not a number")
-    return join(read_number(match[2]) * (-1 if match[1] == "-" else 1), match[3])
+    return with_unit(read_number(match[2]) * (-1 if match[1] == "-" else 1), match[3])
 
 
 def show(value: Value) -> str:

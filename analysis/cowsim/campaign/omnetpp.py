@@ -95,7 +95,8 @@ class Invocation:
         # OMNeT++ resolves every NED type that it loads, and these extend INET's.
         if not any((folder / "inet").is_dir() for folder in self.ned_path):
             command += ["-x", "cowsim_inet"]
-        lines = (line.partition("=") for line in overrides)
+        # Of two options with one key OMNeT++ takes the last, and an ini file the first.
+        lines = (line.partition("=") for line in reversed(overrides))
         return command + [f"--{key.strip()}={value.strip()}" for key, _, value in lines]
 
 

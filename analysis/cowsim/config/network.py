@@ -82,12 +82,11 @@ class NetworkBuilder:
     ) -> tuple[Plan, str]:
         key = (part, gate, module.plan.depth)
         if part.is_like or key not in self._channel_plans:
-            named = self._library.find(part.type_name, declarer, part.place)
-            if not named.is_channel:
-                raise part.place.error(f"{named.name} is not a channel")
-            name = part.name or named.members.property_value("defaultname") or "channel"
-            scope = gate.child(name)
-            plan = self._plan(self._type_of(part, declarer, module, scope), part, scope, module)
+            ned_type = self._type_of(part, declarer, module, gate.child(part.name or "channel"))
+            if not ned_type.is_channel:
+                raise part.place.error(f"{ned_type.name} is not a channel")
+            name = part.name or ned_type.members.property_value("defaultname") or "channel"
+            plan = self._plan(ned_type, part, gate.child(name), module)
             self._channel_plans[key] = (plan, name)
         self._count(1, part)
         return self._channel_plans[key]

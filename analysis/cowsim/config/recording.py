@@ -48,7 +48,7 @@ def _modes(statistic: Property, scope: Scope) -> dict[str, Place]:
         modes = {}
     for item in items:
         if item in groups:
-            modes = dict.fromkeys(groups[item], entry.place)
+            modes |= dict.fromkeys(groups[item], entry.place)
         elif item.startswith("-"):
             modes.pop(item[1:].strip(), None)
         else:

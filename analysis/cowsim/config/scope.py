@@ -83,7 +83,8 @@ class Scope:
 
     def _from_patterns(self, name: str, is_default: bool) -> Iterator[tuple[Expression | None, int]]:
         for patterns in reversed(self._patterns) if is_default else self._patterns:
-            for number in patterns.matcher.matching(name):
+            # Within a block the first fixed value wins, but (unlike what the manual says) the last default.
+            for number in patterns.matcher.matching(name)[:: -1 if is_default else 1]:
                 text, assignment = patterns.block.patterns[number]
                 if assignment.is_default == is_default and text.endswith(".typename") == (name == "typename"):
                     yield assignment.expression, patterns.depth

@@ -14,9 +14,10 @@ option(COWSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitiz
 
 # Fused multiply-add would round differently from one machine to the next.
 add_compile_options(-Wall -Wextra -ffp-contract=off)
+set(sanitizer_flags -fsanitize=address,undefined -fno-sanitize-recover=all)
 if(COWSIM_SANITIZE)
-    add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all)
-    add_link_options(-fsanitize=address,undefined)
+    add_compile_options(-UNDEBUG ${sanitizer_flags})
+    add_link_options(${sanitizer_flags})
 endif()
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/cowsim/*.cc src/embedded/*.cc)

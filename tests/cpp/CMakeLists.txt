@@ -1,11 +1,26 @@
 find_package(GTest QUIET)
-add_custom_target(test-programs)
+
+add_library(oracle OBJECT oracle/Oracle.cc)
+target_include_directories(oracle PUBLIC . ${PROJECT_SOURCE_DIR}/src)
+add_executable(cowsim-oracle oracle/main.cc)
+target_link_libraries(cowsim-oracle PRIVATE oracle cowsim_objects)
+add_custom_target(test-programs DEPENDS cowsim-oracle)
 
 if(GTest_FOUND)
     file(GLOB unit_sources CONFIGURE_DEPENDS *Test.cc)
-    if(unit_sources)
-        add_executable(cowsim-unit-tests ${unit_sources})
-        target_link_libraries(cowsim-unit-tests PRIVATE cowsim_objects GTest::gtest_main)
-        add_dependencies(test-programs cowsim-unit-tests)
-    endif()
+    file(GLOB property_sources CONFIGURE_DEPENDS property/*.cc)
+    add_executable(cowsim-tests ${unit_sources} ${property_sources})
+    target_link_libraries(cowsim-tests PRIVATE oracle cowsim_objects GTest::gtest_main)
+
+    # The property tests again, with assertions and sanitizers, on just the sources that they reach.
+    set(fabric_sources ${library_sources})
+    list(FILTER fabric_sources INCLUDE REGEX "/src/(embedded|cowsim/(kernel|myrinet|stats|traffic))/[^/]+$")
+    add_executable(cowsim-tests-sanitized ${property_sources} oracle/Oracle.cc ${fabric_sources})
+    target_include_directories(cowsim-tests-sanitized PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+    target_compile_options(cowsim-tests-sanitized PRIVATE -Og -UNDEBUG ${sanitizer_flags})
+    target_link_options(cowsim-tests-sanitized PRIVATE ${sanitizer_flags})
+    target_link_libraries(cowsim-tests-sanitized PRIVATE GTest::gtest_main)
+    set_target_properties(cowsim-tests-sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+
+    add_dependencies(test-programs cowsim-tests cowsim-tests-sanitized)
 endif()

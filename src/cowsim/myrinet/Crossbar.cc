@@ -232,12 +232,12 @@ inline void Crossbar::scheduleWake(int port)
     }
 }
 
-std::optional<Crossbar::InputAddress> Crossbar::blockedBy(int port, Cycles now) const
+std::optional<Crossbar::Blocker> Crossbar::blockedBy(int port, Cycles now) const
 {
     const Input& input = inputs[port];
     const Output& output = outputs[input.output];
     if (input.phase == Phase::Requesting)
-        return InputAddress{this, output.owner};
+        return Blocker{this, output.owner, false};
     if (input.buffer.toSend == 0 || !output.stopped)
         return std::nullopt;
     const Link link = context().link(input.output);
@@ -247,7 +247,7 @@ std::optional<Crossbar::InputAddress> Crossbar::blockedBy(int port, Cycles now) 
     // Only once the latest STOP has arrived can there be no GO on the cable.
     const Input& ahead = next->inputs[link.peerPort];
     if (ahead.buffer.saidStop && ahead.stopSaidAt + inputs[input.output].cableDelay <= now)
-        return InputAddress{next, link.peerPort};
+        return Blocker{next, link.peerPort, true};
     return std::nullopt;
 }
 

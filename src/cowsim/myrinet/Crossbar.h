@@ -18,9 +18,11 @@ namespace cowsim {
 /// A worm that meets no other thus costs one event.
 class Crossbar : public SwitchNode, public Measured {
 public:
-    struct InputAddress {
+    /// An input that another waits for: the holder of the output it wants, or the one that stops it.
+    struct Blocker {
         const Crossbar* crossbar;
         int port;
+        bool acrossCable;
     };
 
     void initialize(Stage stage) override;
@@ -34,7 +36,7 @@ public:
     /// A new trial starts on an empty network.
     void restart();
     /// The input that must move before this one can. A cycle of these is a deadlock.
-    std::optional<InputAddress> blockedBy(int port, Cycles now) const;
+    std::optional<Blocker> blockedBy(int port, Cycles now) const;
 
 protected:
     /// For subclasses: an output has been granted, and will be ready one routing delay from now.

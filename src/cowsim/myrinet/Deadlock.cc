@@ -7,26 +7,24 @@
 namespace cowsim {
 namespace {
 
-using InputAddress = Crossbar::InputAddress;
+using Blocker = Crossbar::Blocker;
 
-std::string describeCycle(const std::vector<Crossbar*>& switches, InputAddress start, Cycles now)
+std::string describeCycle(const std::vector<Crossbar*>& switches, const Blocker& start, Cycles now)
 {
     const auto name = [&](const Component* node, int port) {
         const auto number = std::find(switches.begin(), switches.end(), node) - switches.begin();
         return "switch " + std::to_string(number) + " port " + std::to_string(port);
     };
-    std::string links;
-    InputAddress input = start;
+    std::string text = "deadlock by cycle " + std::to_string(now) + "; these links wait on each other:";
+    Blocker input = start;
     do {
-        const Link cable = input.crossbar->context().link(input.port);
-        links += "\n  " + name(cable.peer, cable.peerPort) + " -> " + name(input.crossbar, input.port);
-        // An input that only holds the output wanted by the last one is on the way, not on the ring.
-        const InputAddress last = input;
         input = input.crossbar->blockedBy(input.port, now).value_or(start);
-        if (input.crossbar == last.crossbar)
-            input = input.crossbar->blockedBy(input.port, now).value_or(start);
+        if (input.acrossCable) {
+            const Link cable = input.crossbar->context().link(input.port);
+            text += "\n  " + name(cable.peer, cable.peerPort) + " -> " + name(input.crossbar, input.port);
+        }
     } while (input.crossbar != start.crossbar || input.port != start.port);
-    return links;
+    return text;
 }
 
 } // namespace
@@ -40,17 +38,15 @@ std::optional<std::string> findDeadlock(const std::vector<Crossbar*>& switches, 
         const int ports = crossbar->context().portCount();
         for (int port = 0; port < ports; ++port) {
             ++walk;
-            InputAddress input{crossbar, port};
-            while (const auto next = input.crossbar->blockedBy(input.port, now)) {
+            for (auto input = crossbar->blockedBy(port, now); input;
+                 input = input->crossbar->blockedBy(input->port, now)) {
                 const auto [seen, isNew] =
-                    walkThatPassed.emplace(std::pair(input.crossbar, input.port), walk);
-                if (!isNew && seen->second != walk)
-                    break;
-                const bool crossesCable = next->crossbar != input.crossbar;
-                if (!isNew && crossesCable)
-                    return "deadlock by cycle " + std::to_string(now) +
-                           "; these links wait on each other:" + describeCycle(switches, *next, now);
-                input = *next;
+                    walkThatPassed.emplace(std::pair(input->crossbar, input->port), walk);
+                if (isNew)
+                    continue;
+                if (seen->second == walk)
+                    return describeCycle(switches, *input, now);
+                break;
             }
         }
     }

@@ -1,0 +1,57 @@
+#include "cowsim/kernel/Random.h"
+#include "cowsim/stats/BatchMeans.h"
+#include "cowsim/stats/Percentiles.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+namespace cowsim {
+namespace {
+
+TEST(Percentiles, MatchTheSortedValues)
+{
+    Random random(1);
+    for (const int largest : {10, 4096, 1'000'000'000}) {
+        Percentiles percentiles;
+        std::vector<Cycles> values(1000);
+        for (Cycles& value : values) {
+            value = random.below(largest);
+            percentiles.add(value);
+        }
+        std::sort(values.begin(), values.end());
+        for (const int percent : {50, 95, 99}) {
+            const auto exact = static_cast<double>(values[10 * percent - 1]);
+            EXPECT_NEAR(percentiles.at(percent), exact, largest <= 4096 ? 0 : exact * 0.00025);
+        }
+    }
+}
+
+TEST(BatchMeans, GivesStudentsIntervalForEqualBatches)
+{
+    BatchMeans batches;
+    for (int value = 1; value <= 10; ++value)
+        batches.add(value, 1);
+    // t(9) = 2.2622, and the standard deviation of 1..10 is 3.02765.
+    EXPECT_NEAR(batches.halfWidth(), 2.2622 * 3.02765 / std::sqrt(10), 0.001);
+}
+
+TEST(BatchMeans, CoversTheTrueMeanNineteenTimesInTwenty)
+{
+    Random random(2);
+    int covered = 0;
+    for (int trial = 0; trial < 2000; ++trial) {
+        BatchMeans batches;
+        double sum = 0;
+        for (int stretch = 0; stretch < 192; ++stretch) {
+            const int value = random.below(101);
+            batches.add(value, 1);
+            sum += value;
+        }
+        covered += std::abs(sum / 192 - 50) <= batches.halfWidth() ? 1 : 0;
+    }
+    EXPECT_NEAR(covered, 1900, 30);
+}
+
+} // namespace
+} // namespace cowsim

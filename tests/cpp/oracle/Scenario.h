@@ -1,0 +1,60 @@
+#pragma once
+
+#include "cowsim/myrinet/Route.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace oracle {
+
+using Cycle = std::int64_t;
+
+/// A network, its timing and a routed trace. Nodes are numbered switches first, then hosts.
+struct Scenario {
+    struct End {
+        int node;
+        int port;
+    };
+
+    struct Cable {
+        End a;
+        End b;
+        int delay;
+    };
+
+    struct Message {
+        Cycle created;
+        int source;
+        int destination;
+        int bytes;
+        cowsim::Route route;
+    };
+
+    int switches = 0;
+    std::vector<int> ports; ///< of each node
+    std::vector<Cable> cables;
+    std::vector<Message> messages;
+
+    int routingDelay = 24;
+    int stopMark = 56;
+    int goMark = 40;
+    int itbDelay = 76;
+    int trailer = 3;
+    int pool = 512 * 1024;
+    int overflowDelay = 320;
+
+    int nodes() const { return static_cast<int>(ports.size()); }
+};
+
+/// Cycles are -1 for what never happened.
+struct PacketTimes {
+    Cycle injected = -1;
+    Cycle delivered = -1;
+
+    bool operator==(const PacketTimes& other) const
+    {
+        return injected == other.injected && delivered == other.delivered;
+    }
+};
+
+} // namespace oracle

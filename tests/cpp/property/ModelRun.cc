@@ -1,0 +1,200 @@
+#include "property/ModelRun.h"
+
+#include "cowsim/kernel/Registry.h"
+#include "cowsim/myrinet/Nic.h"
+#include "embedded/Simulation.h"
+
+#include <filesystem>
+#include <fstream>
+#include <unistd.h>
+
+namespace property {
+namespace {
+
+using namespace cowsim;
+using embedded::Manifest;
+
+/// How the scripted parts, which the registry creates, reach the scenario.
+struct Script {
+    const oracle::Scenario* scenario;
+    const ModelOptions* options;
+    ModelResult* result;
+} script;
+
+class ScriptedMapper : public Mapper {
+public:
+    void initialize(Stage stage) override
+    {
+        if (stage == Stage::Discover)
+            for (HostNode* nic : findAll<HostNode>()) {
+                hosts.push_back(hostCount());
+                nic->attach(*this, hosts.back());
+            }
+    }
+
+    int hostCount() const override { return static_cast<int>(hosts.size()); }
+    const std::vector<int>& activeHosts() const override { return hosts; }
+    bool portWorks(int /*host*/, int /*port*/) const override { return true; }
+    int distance(int /*source*/, int /*destination*/) const override { return 0; }
+    void admitRoute(int /*source*/, int /*destination*/, const Route& /*route*/) override {}
+
+private:
+    std::vector<int> hosts;
+};
+
+class ScriptedSource : public TrafficSource {
+public:
+    void initialize(Stage stage) override
+    {
+        std::int64_t id = 0;
+        if (stage == Stage::Prepare)
+            for (const oracle::Scenario::Message& message : script.scenario->messages) {
+                if (message.source == host)
+                    messages.push_back(
+                        {message.created, message.destination, message.bytes, id, &message.route});
+                ++id;
+            }
+    }
+
+    const LocalMessage* peek() override { return taken < messages.size() ? &messages[taken] : nullptr; }
+    void pop() override { ++taken; }
+    Volume createdBy(Cycles /*now*/) const override { return {}; }
+    void packetDelivered(Cycles now, const Packet& packet) override
+    {
+        script.result->packets[packet.id] = {packet.injected, now};
+    }
+
+private:
+    std::vector<LocalMessage> messages;
+    std::size_t taken = 0;
+};
+
+class ListeningSelector : public PathSelector {
+public:
+    void attach(Mapper& /*mapper*/, int itsHost) override { host = itsHost; }
+    void selectRoute(int /*destination*/, Flits /*payloadBytes*/, Route& /*route*/) override { std::abort(); }
+    bool observesInjection() const override { return script.options->observeInjection; }
+    void packetSent(Cycles delay, Flits /*length*/) override
+    {
+        script.result->injectionDelays[host].push_back(delay);
+    }
+
+private:
+    int host = 0;
+};
+
+COWSIM_MODEL(ScriptedMapper);
+COWSIM_MODEL(ScriptedSource);
+COWSIM_MODEL(ListeningSelector);
+
+/// One ns, so that the monitor's times read as cycles.
+constexpr Picoseconds cycle = 1000;
+
+class ManifestBuilder {
+public:
+    using Parameters = std::map<std::string, std::string>;
+
+    Manifest build(const oracle::Scenario& scenario, const ModelOptions& options)
+    {
+        const auto time = [](int cycles) { return std::to_string(cycles) + "e-9"; };
+        manifest.cycle = cycle;
+        manifest.scalarPrecision = 17;
+        const int root = add(-1, "net", "");
+        add(root, "mapper", "ScriptedMapper");
+        add(root, "monitor", "Monitor",
+            {{"messages", "0"},
+             {"warmupFactor", "0"},
+             {"warmupOverhead", "0"},
+             {"acceptedShare", "1"},
+             {"minimumMessages", "0"},
+             {"widestInterval", "1"},
+             {"backlogLimit", "0"},
+             {"seriesMessages", "0"},
+             {"deadlockCheckInterval", time(options.deadlockCheckInterval)},
+             {"deliveryFile", ""},
+             {"recordFile", ""}});
+        std::vector<int> modules;
+        for (int node = 0; node < scenario.nodes(); ++node) {
+            const int parent = add(root, "node" + std::to_string(node), "");
+            if (node < scenario.switches) {
+                add(parent, "arbiter", "RoundRobinArbiter");
+                modules.push_back(add(parent, "crossbar", "Crossbar",
+                                      {{"routingDelay", time(scenario.routingDelay)},
+                                       {"stopMark", std::to_string(scenario.stopMark)},
+                                       {"goMark", std::to_string(scenario.goMark)},
+                                       {"slackBuffer", "0"},
+                                       {"minimumSlackBuffer", "0"},
+                                       {"recordPorts", "true"}},
+                                      scenario.ports[node]));
+                continue;
+            }
+            add(parent, "source", "ScriptedSource");
+            add(parent, "selector", "ListeningSelector");
+            add(parent, "firmware", "ItbFirmware",
+                {{"detectionDelay", time(scenario.itbDelay)},
+                 {"reinjectionDelay", "0"},
+                 {"slowdown", "1"},
+                 {"poolSize", std::to_string(scenario.pool)},
+                 {"overflowDelay", time(scenario.overflowDelay)}});
+            modules.push_back(add(parent, "nic", "Nic", {{"trailerBytes", std::to_string(scenario.trailer)}},
+                                  scenario.ports[node]));
+        }
+        for (const auto& [a, b, delay] : scenario.cables) {
+            manifest.links.push_back({modules[a.node], a.port, modules[b.node], b.port, delay * cycle});
+            manifest.links.push_back({modules[b.node], b.port, modules[a.node], a.port, delay * cycle});
+        }
+        return manifest;
+    }
+
+private:
+    int add(int parent, const std::string& name, const std::string& model, const Parameters& parameters = {},
+            int ports = 0)
+    {
+        Manifest::Profile& profile = manifest.profiles.emplace_back();
+        profile.model = model;
+        for (const auto& [key, value] : parameters)
+            profile.parameters[key].value = value;
+        const int number = static_cast<int>(manifest.modules.size());
+        manifest.modules.push_back({parent, name, number, ports});
+        return number;
+    }
+
+    Manifest manifest;
+};
+
+std::map<std::string, double> readScalars(const std::string& file)
+{
+    std::map<std::string, double> scalars;
+    std::ifstream in(file);
+    for (std::string line; std::getline(in, line);)
+        if (line.rfind("scalar net.", 0) == 0) {
+            const std::size_t value = line.rfind(' ');
+            const std::size_t name = line.find('.') + 1;
+            scalars[line.substr(name, value - name)] = std::stod(line.substr(value));
+        }
+    return scalars;
+}
+
+} // namespace
+
+ModelResult runModel(const oracle::Scenario& scenario, const ModelOptions& options)
+{
+    ModelResult result;
+    result.packets.resize(scenario.messages.size());
+    result.injectionDelays.resize(scenario.nodes() - scenario.switches);
+    script = {&scenario, &options, &result};
+    const std::string file =
+        std::filesystem::temp_directory_path() / ("cowsim-" + std::to_string(getpid()) + ".sca");
+    const Manifest manifest = ManifestBuilder().build(scenario, options);
+    embedded::ResultWriter writer(manifest, file, "");
+    embedded::Simulation simulation(manifest, writer);
+    result.deadlocked = simulation.run(options.tieSeed) == Outcome::Deadlocked;
+    result.report = simulation.report();
+    writer.commit();
+    result.scalars = readScalars(file);
+    std::filesystem::remove(file);
+    script = {};
+    return result;
+}
+
+} // namespace property

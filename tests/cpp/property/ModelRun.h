@@ -1,0 +1,29 @@
+#pragma once
+
+#include "oracle/Scenario.h"
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace property {
+
+struct ModelOptions {
+    std::optional<std::uint64_t> tieSeed;
+    int deadlockCheckInterval = 1000;
+    bool observeInjection = false;
+};
+
+struct ModelResult {
+    std::vector<oracle::PacketTimes> packets;                ///< of those delivered
+    std::vector<std::vector<oracle::Cycle>> injectionDelays; ///< by host, as told to the selector
+    std::map<std::string, double> scalars;                   ///< by "module name"
+    bool deadlocked = false;
+    std::string report;
+};
+
+/// Runs the real switches, NICs, firmware and monitor on the embedded kernel.
+ModelResult runModel(const oracle::Scenario& scenario, const ModelOptions& options);
+
+} // namespace property

@@ -34,7 +34,8 @@ STUDIES: dict[str, str] = {
     "table4": "paper.tables:TABLE4",
     "table5": "paper.tables:TABLE5",
     "table6": "paper.tables:TABLE6",
-    # Beyond the paper, for example "gamma": "gamma".
+    "causes": "paper.causes",
+    # Beyond the paper.
 }
 
 PAPER_STUDIES = tuple(name for name in STUDIES if name.startswith(("figure", "table")))

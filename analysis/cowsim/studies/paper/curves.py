@@ -10,15 +10,26 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from cowsim.report.style import new_figure, routing_style
-from cowsim.studies.paper.points import LOW_LOAD_SHARE, NETWORK, by_routing, factors, increases, traffic_words
+from cowsim.studies.paper.points import (
+    LATENCY_PARTS,
+    LOW_LOAD_SHARE,
+    NETWORK,
+    by_routing,
+    factors,
+    increases,
+    traffic_words,
+)
 
 # Saturated latencies grow without bound, and would flatten the rest.
-_TALLEST = 4  # times the lowest latency of the panel
-_STATE_MARKS = {
+_TALLEST = 5  # times the lowest latency of the panel
+_ACCEPTED = "Accepted traffic (flits/ns/host)"
+_PART_COLOURS = ("#bbbbbb", "#56b4e9", "#e69f00", "#cc79a7")
+_STATE_MARKS: dict[str, dict[str, str]] = {
     "steady": {},
     "saturated": {"markerfacecolor": "white"},
     "too short": {"marker": "x"},
     "deadlocked": {"marker": "+"},
+    "drained": {"marker": "|"},
 }
 
 
@@ -60,7 +71,7 @@ class Curves:
         for axes, ((traffic, switches), panel) in zip(all_axes, panels, strict=False):
             (_draw_latency if measure == "latency" else _draw_itbs)(axes, panel)
             axes.set_title(f"{switches} switches, {traffic_words(str(traffic))}")
-            axes.set_xlabel("Accepted traffic (flits/ns/host)")
+            axes.set_xlabel(_ACCEPTED)
             axes.set_xlim(left=0)
             axes.locator_params("x", nbins=5)
         for axes in all_axes[len(panels) :]:
@@ -68,9 +79,23 @@ class Curves:
         self._legend(figure)
         return figure
 
+    def draw_split(self) -> matplotlib.figure.Figure:
+        """The parts of the total latency, stacked, for the steady points of the first panel."""
+        _, panel = next(iter(self.points.groupby(["traffic", "switches"])))
+        figure, all_axes = new_figure(1, len(self.routings), panel=(3.3, 2.9), sharex=True, sharey=True)
+        for axes, routing in zip(all_axes, self.routings, strict=True):
+            curve = panel[(panel["routing"] == routing) & (panel["state"] == "steady")].sort_values("step")
+            parts = curve[list(LATENCY_PARTS)].to_numpy().T / 1000
+            axes.stackplot(curve["accepted"], parts, labels=LATENCY_PARTS.values(), colors=_PART_COLOURS)
+            axes.set(title=routing, xlabel=_ACCEPTED)
+            axes.locator_params("x", nbins=5)
+        all_axes[0].set_ylabel("Total latency (µs)")
+        all_axes[0].legend(loc="upper right", reverse=True)
+        return figure
+
     def _legend(self, figure: matplotlib.figure.Figure) -> None:
         handles = [Line2D([], [], label=routing, **routing_style(routing)) for routing in self.routings]
-        for state in self.points["state"].unique():
+        for state in filter(set(self.points["state"]).__contains__, _STATE_MARKS):
             style = {"color": "#888888", "marker": "o", "linestyle": "none"} | _STATE_MARKS[state]
             handles.append(Line2D([], [], label=state, **style))
         figure.legend(handles=handles, loc="outside upper center", ncols=len(handles))
@@ -91,13 +116,18 @@ def _up_to_saturation(curve: pd.DataFrame) -> pd.DataFrame:
 
 
 def _draw_latency(axes: Axes, panel: pd.DataFrame) -> None:
+    top = _TALLEST * panel["latency"].min() / 1000
     for routing, whole in panel.groupby("routing"):
         curve = _up_to_saturation(whole)
-        latency, interval = curve["latency"] / 1000, curve["latencyCi95"] / 1000
-        _draw_curve(axes, str(routing), curve, latency)
+        latency, interval = (
+            curve["latency"] / 1000,
+            curve["latencyCi95"].where(curve["state"] == "steady") / 1000,
+        )
+        _draw_curve(axes, str(routing), curve, latency.clip(upper=top))
         colour = routing_style(str(routing))["color"]
         axes.vlines(curve["accepted"], latency - interval, latency + interval, color=colour, linewidth=0.8)
-    axes.set_ylim(0, min(axes.get_ylim()[1], _TALLEST * panel["latency"].min() / 1000))
+    axes.axhspan(0.975 * top, 1.025 * top, color="#eeeeee", zorder=0)
+    axes.set_ylim(0, 1.025 * top)
     axes.set_ylabel("Network latency (µs)")
 
 

@@ -22,7 +22,8 @@ from cowsim.studies.paper.points import (
 )
 
 _CAPTIONS = {
-    "latency": "Mean network latency with its 95% interval, on `random:N:1`.",
+    "latency": "Mean network latency on `random:N:1`, with 95% intervals for steady points. "
+    "Those in the grey band lie above the scale.",
     "itbsPerMessage": "ITBs used, on `random:N:1`. The paper counts them for a run; we divide by its messages.",
 }
 
@@ -34,6 +35,7 @@ class FigureStudy:
     routings: tuple[str, ...]
     claims: Callable[[Curves], list[Claim]]
     measure: str = "latency"
+    with_split: bool = False
 
     @property
     def name(self) -> str:
@@ -58,6 +60,9 @@ class FigureStudy:
         blocks += self.claims(curves)
         if self.number in differences.FIGURES:
             blocks += [Note(differences.FIGURES[self.number], "Where we differ")]
+        if self.with_split and not curves.points.empty:
+            caption = "Where the latency of the first panel goes, at its steady points."
+            blocks += [Figure(f"{self.name}-split", curves.draw_split(), caption)]
         blocks += [
             _listing(curves.points),
             state_census(curves.points),
@@ -177,7 +182,7 @@ def _itb_use(curves: Curves) -> list[Claim]:
 
 
 _DETECTOR = ("UD", "UD_ITB", "UD_ITB_DET")
-FIGURE2 = FigureStudy(2, "Slow firmware", ("UD", "UD_ITB", "UD_ITB_5x"), _slow_firmware)
+FIGURE2 = FigureStudy(2, "Slow firmware", ("UD", "UD_ITB", "UD_ITB_5x"), _slow_firmware, with_split=True)
 FIGURE3 = FigureStudy(3, "ITBs by message length", ("UD", "UD_MITB", "UD_ITB", "UD_ITB_ML"), _by_length)
 FIGURE4 = FigureStudy(4, "ITBs for half of the messages", ("UD", "UD_ITB", "UD_ITB_50"), _by_chance)
 FIGURE5 = FigureStudy(5, "ITBs only under contention", _DETECTOR, _by_contention)

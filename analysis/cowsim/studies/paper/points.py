@@ -13,6 +13,12 @@ from cowsim.studies import Request
 STATES = dict(enumerate(("steady", "saturated", "deadlocked", "too short", "drained")))
 NETWORK = ["traffic", "switches", "topology"]
 LOW_LOAD_SHARE = 0.2
+LATENCY_PARTS = {
+    "wireTime": "Wire and switches",
+    "itbTime": "ITBs",
+    "blockingTime": "Blocking",
+    "sourceQueueTime": "Source queue",
+}
 
 _TRACE = ["config", "number", "run", "seedset", "version", "kernel"]
 _EXPORTED = {

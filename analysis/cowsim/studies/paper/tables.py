@@ -14,6 +14,7 @@ from cowsim.studies import Plan, Request
 from cowsim.studies.paper import differences, mechanisms
 from cowsim.studies.paper.claims import ABOUT, LATENCY_POINTS
 from cowsim.studies.paper.points import (
+    LATENCY_PARTS,
     by_routing,
     factors,
     increases,
@@ -24,10 +25,10 @@ from cowsim.studies.paper.points import (
     traffic_words,
 )
 
-_ROW = ["traffic", "switches", "routing"]
+ROW = ["traffic", "switches", "routing"]
 _SUMMARY = ["min", "max", "avg"]
 _PAPER = [f"paper_{name}" for name in _SUMMARY]
-CSV_COLUMNS = ["table", "metric", *_ROW, *_SUMMARY, *_PAPER]
+CSV_COLUMNS = ["table", "metric", *ROW, *_SUMMARY, *_PAPER]
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,8 @@ class TableStudy:
         paper = published(self.number)
         values = by_routing(points, self.metric.scalar, ["UD", *paper["routing"].unique()])
         pairs = self.metric.against_ud(values).reset_index().melt(values.index.names, var_name="routing")
-        ours = pairs.groupby(_ROW)["value"].agg(min="min", max="max", avg="mean", topologies="count")
-        return paper.join(ours, on=_ROW).reset_index(drop=True)
+        ours = pairs.groupby(ROW)["value"].agg(min="min", max="max", avg="mean", topologies="count")
+        return paper.join(ours, on=ROW).reset_index(drop=True)
 
     def report(self, results: Results, request: Request) -> Section:
         points = monitor_points(results)
@@ -116,7 +117,7 @@ class TableStudy:
         for source, names in (("cowsim", _SUMMARY), ("Paper", _PAPER)):
             for heading, name in zip(("Min", "Max", "Mean"), names, strict=True):
                 columns[source, heading] = rows[name].map("{:.2f}".format, na_action="ignore")
-        measured = points.groupby(_ROW)
+        measured = points.groupby(ROW)
         if self.metric is LATENCY:
             extra = {
                 "Latency (ns)": measured["latency"].mean(),
@@ -125,11 +126,11 @@ class TableStudy:
         else:
             extra = {"Flits/ns/host": measured["saturation"].mean()}
         for heading, means in extra.items():
-            joined = rows.join(means.rename("mean"), on=_ROW)["mean"]
+            joined = rows.join(means.rename("mean"), on=ROW)["mean"]
             columns["cowsim, mean of a run", heading] = joined.round(5 if self.metric is THROUGHPUT else 0)
         mean_column = list(columns).index(("cowsim", "Mean"))
         marked = frozenset((int(row), mean_column) for row in rows.index[self.metric.misses(rows)])
-        caption = f"{self.metric.label}. Shaded means are more than {self.metric.agreement} from the paper's."
+        caption = f"The same in numbers. A mean is shaded if it is more than {self.metric.agreement} from the paper's."
         return Table(pd.DataFrame(columns), caption, marked)
 
     def _figure(self, rows: pd.DataFrame) -> matplotlib.figure.Figure:
@@ -152,22 +153,18 @@ class TableStudy:
 
 
 def _latency_split(points: pd.DataFrame) -> Table:
-    parts = {
-        "sourceQueueTime": "Source queue",
-        "wireTime": "Wire and switches",
-        "blockingTime": "Blocking",
-        "itbTime": "ITBs",
+    parts = LATENCY_PARTS | {
         "totalLatency": "Total",
         "latencyCi95": "95% interval (\N{PLUS-MINUS SIGN})",
         "latencyP99": "99th percentile",
     }
-    means = points.groupby(_ROW, sort=False)[list(parts)].mean().round().reset_index()
+    means = points.groupby(ROW, sort=False)[list(parts)].mean().round().reset_index()
     means["traffic"] = means["traffic"].map(traffic_words)
     caption = (
         "Where the latency goes, in ns, as means over the topologies. "
         "The interval and the percentile are those of a run's network latency."
     )
-    return Table(means.rename(columns={name: name.title() for name in _ROW} | parts), caption, folded=True)
+    return Table(means.rename(columns={name: name.title() for name in ROW} | parts), caption, folded=True)
 
 
 TABLE1 = TableStudy(1, "Throughput with ITBs by message length", THROUGHPUT, mechanisms.length_throughput)

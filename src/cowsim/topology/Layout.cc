@@ -7,7 +7,7 @@ namespace cowsim {
 namespace {
 
 constexpr double fullTurn = 6.283185307179586;
-constexpr double hostSpacing = 36;
+constexpr double hostSpacing = 56;
 constexpr double smallestHostRing = 56;
 constexpr double leftMargin = 160; // the mapper and the monitor sit to the left
 constexpr double topMargin = 40;
@@ -39,13 +39,18 @@ std::vector<int> walkOrder(const Wiring& wiring)
     return order;
 }
 
+double circleRadius(std::size_t cells)
+{
+    return cells > 1 ? 0.5 / std::sin(fullTurn / 2 / static_cast<double>(cells)) : 0;
+}
+
 /// A circle, where no cable hides another; for large networks a square, filled to and fro.
 std::vector<Cell> chooseCells(const Wiring& wiring)
 {
     const std::vector<int> order = walkOrder(wiring);
     const int count = static_cast<int>(order.size());
     const int side = static_cast<int>(std::ceil(std::sqrt(count)));
-    const double radius = count > 1 ? 0.5 / std::sin(fullTurn / 2 / count) : 0;
+    const double radius = circleRadius(order.size());
     std::vector<Cell> cells(count);
     for (int place = 0; place < count; ++place) {
         const double angle = fullTurn * place / count;
@@ -68,6 +73,9 @@ void moveTo(Wiring::Node& node, double x, double y)
 
 void layOut(Wiring& wiring, std::vector<Cell> cells)
 {
+    // On a circle the hosts fan outwards, clear of the cables between switches.
+    const bool fanOut =
+        cells.empty() && wiring.switches.size() > 2 && wiring.switches.size() <= largestCircle;
     if (cells.empty())
         cells = chooseCells(wiring);
 
@@ -84,15 +92,21 @@ void layOut(Wiring& wiring, std::vector<Cell> cells)
     for (Wiring::Node& host : wiring.hosts)
         moveTo(host, leftMargin, topMargin);
 
-    const double ring = std::max(smallestHostRing, hostSpacing * static_cast<double>(mostHosts) / fullTurn);
+    const double arc = fanOut ? fullTurn / 2 : fullTurn;
+    const double ring = std::max(smallestHostRing, hostSpacing * static_cast<double>(mostHosts) / arc);
     const double pitch = 2 * ring + hostSpacing;
     for (std::size_t node = 0; node < cells.size(); ++node) {
         const double x = leftMargin + ring + pitch * cells[node].column;
         const double y = topMargin + ring + pitch * cells[node].row;
         moveTo(wiring.switches[node], x, y);
         // Half a step off the axes, which the cables of a grid follow.
-        const double step = fullTurn / static_cast<double>(std::max<std::size_t>(hostsAt[node].size(), 4));
+        const double step = arc / static_cast<double>(std::max<std::size_t>(hostsAt[node].size(), 4));
         double angle = step / 2;
+        if (fanOut) {
+            const double radius = circleRadius(cells.size());
+            const double outwards = std::atan2(cells[node].row - radius, cells[node].column - radius);
+            angle += outwards - step * static_cast<double>(hostsAt[node].size()) / 2;
+        }
         for (const int host : hostsAt[node]) {
             moveTo(wiring.hosts[host], x + ring * std::cos(angle), y + ring * std::sin(angle));
             angle += step;

@@ -16,10 +16,14 @@ network Cluster extends MyrinetBase
         double cableLength @unit(m) = default(10m); // where the topology gives none
     submodules:
         switch[wiringCount("switch")]: <default("Switch")> like ISwitch {
+            parameters:
+                @display("p=${wiringField('switch', index, 'x')},${wiringField('switch', index, 'y')}");
             gates:
                 port[wiringField("switch", index, "ports")];
         }
         host[wiringCount("host")]: Host {
+            parameters:
+                @display("p=${wiringField('host', index, 'x')},${wiringField('host', index, 'y')}");
             gates:
                 port[wiringField("host", index, "ports")];
         }

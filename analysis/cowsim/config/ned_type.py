@@ -32,9 +32,11 @@ class Members:
             raise new.place.error(f"{owner} already has a parameter {new.name}, from {old.place}")
         if new.unit and new.unit != old.unit:
             raise new.place.error(f"the unit of {new.name} cannot be changed")
+        if new.assignment and old.assignment and not old.assignment.is_default:
+            raise new.place.error(
+                f"{new.name} is fixed at {old.assignment.expression.place}; only a default can change"
+            )
         assignment = new.assignment or old.assignment
-        if assignment and assignment.expression is None and old.assignment:
-            assignment = old.assignment._replace(is_default=False)
         properties = merged(old.properties, new.properties)
         self.parameters[new.name] = old._replace(assignment=assignment, properties=properties)
 

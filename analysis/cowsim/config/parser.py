@@ -4,9 +4,10 @@ import os
 import re
 import sys
 import threading
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ from cowsim.config.syntax import (
     Property,
 )
 from cowsim.config.values import read_number, with_unit
+from cowsim.files import replacing
 
 _Step = tuple[Token, Token | None, Expression | None, Token | None]
 _Clause = Loop | Expression
@@ -129,7 +131,7 @@ class _Builder(Transformer[Token, Any]):
 
     def parameter(self, kind: str | None, name: Token, before: Any, value: Any, after: Any) -> Parameter:
         place = self._place(name)
-        if value and value.expression:
+        if value:
             value.expression.place = place
         return Parameter(str(name), kind or "", value, _by_identity(before + (after or [])), place)
 
@@ -142,9 +144,6 @@ class _Builder(Transformer[Token, Any]):
 
     def default(self, tree: Tree) -> Assignment:
         return Assignment(self.located(tree), True)
-
-    def keep_default(self) -> Assignment:
-        return Assignment(None, False)
 
     def property(self, text: Token) -> Property:
         place = self._place(text)
@@ -242,7 +241,7 @@ class _Builder(Transformer[Token, Any]):
 
     def string(self, text: Token) -> Tree:
         self._place(text)
-        return ("constant", unquote(str(text)))
+        return ("constant", unquote(f'"{text[1:-1]}"'))
 
     def boolean(self, text: Token) -> Tree:
         self._place(text)
@@ -262,26 +261,25 @@ class _Builder(Transformer[Token, Any]):
         return str(name), subscript
 
 
-def _table_cache() -> str | bool:
-    """Building the parse tables takes longer than all the rest of a short command."""
-    with suppress(OSError, RuntimeError):
-        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cowsim"
-        folder.mkdir(parents=True, exist_ok=True)
-        return str(folder / f"ned-tables-{sys.implementation.cache_tag}-{lark_version}")
-    return False
-
-
 _BUILDER = _Builder()
 _ONE_AT_A_TIME = threading.Lock()
 
 
 @cache
 def _lark() -> Lark:
+    """Building the parse tables takes longer than all the rest of a short command, so they are kept."""
     grammar = Path(__file__).with_name("ned.lark").read_text(encoding="utf-8")
-    starts = ["file", "located"]
-    return Lark(
-        grammar, parser="lalr", lexer="basic", start=starts, transformer=_BUILDER, cache=_table_cache()
+    load = partial(
+        Lark, grammar, parser="lalr", lexer="basic", start=["file", "located"], transformer=_BUILDER
     )
+    name = f"ned-{zlib.crc32(grammar.encode()):08x}-{sys.implementation.cache_tag}-lark{lark_version}"
+    with suppress(OSError, RuntimeError):
+        tables = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cowsim" / name
+        if tables.is_file():
+            return load(cache=str(tables))
+        with replacing(tables) as fresh:
+            return load(cache=str(fresh))
+    return load()
 
 
 def _parse(text: str, start: str, path: Path | None) -> Any:

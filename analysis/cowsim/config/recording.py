@@ -42,9 +42,9 @@ def _modes(statistic: Property, scope: Scope) -> dict[str, Place]:
     if entry is None:
         return modes
     items = [item.strip() for item in split_outside_brackets(read(entry, unquote), ",") if item.strip()]
-    if items == ["-"]:
+    if items in ([], ["-"]):
         return {}
-    if items and not items[0].startswith(("+", "-")):
+    if not items[0].startswith(("+", "-")):
         modes = {}
     for item in items:
         if item in groups:

@@ -81,27 +81,26 @@ class Scope:
         numbers = self.entries(f"{subject}.{name}", name)
         return self.keys.entries[numbers[0]] if numbers else None
 
-    def _from_patterns(self, name: str, is_default: bool) -> Iterator[tuple[Expression | None, int]]:
+    def _from_patterns(self, name: str, is_default: bool) -> Iterator[Choice]:
         for patterns in reversed(self._patterns) if is_default else self._patterns:
             # Within a block the first fixed value wins, but (unlike what the manual says) the last default.
             for number in patterns.matcher.matching(name)[:: -1 if is_default else 1]:
                 text, assignment = patterns.block.patterns[number]
                 if assignment.is_default == is_default and text.endswith(".typename") == (name == "typename"):
-                    yield assignment.expression, patterns.depth
+                    yield Choice(assignment.expression, patterns.depth)
 
     def choose(self, name: str, own: Assignment | None) -> Choice | None:
         """A fixed value in NED comes first, then the ini, then the outermost default."""
         numbers = self.entries(name, "typename" if name == "typename" else "parameter")
-        local = [(own.expression, None)] if own else []
-        fixed = [*(local if own and not own.is_default else ()), *self._from_patterns(name, False)]
-        if fixed and fixed[0][0]:
-            self.keys.overruled.update(dict.fromkeys(numbers, fixed[0][0].place))
-            return Choice(fixed[0][0], fixed[0][1])
+        local = Choice(own.expression) if own else None
+        fixed = local if own and not own.is_default else next(self._from_patterns(name, False), None)
+        if fixed:
+            self.keys.overruled.update(dict.fromkeys(numbers, fixed.expression.place))
+            return fixed
         self.keys.reached.update(numbers)
-        if numbers and not fixed and (entry := self.keys.entries[numbers[0]]).value != "default":
+        if numbers and (entry := self.keys.entries[numbers[0]]).value != "default":
             return Choice(_expression(entry, name))
-        defaults = (*self._from_patterns(name, True), *local)
-        return next((Choice(expression, depth) for expression, depth in defaults if expression), None)
+        return next(self._from_patterns(name, True), local)
 
 
 def _expression(entry: Entry, name: str) -> Expression:

@@ -15,21 +15,10 @@ from cowsim.config.options import check_option, kind_of
 from cowsim.config.quoting import unquote
 from cowsim.config.runs import Run, sweep_of
 from cowsim.config.sweep import Sweep, Template
-from cowsim.config.values import as_double, as_int, picoseconds
+from cowsim.config.values import as_bool, as_double, as_int, picoseconds
 from cowsim.errors import InputError
 
 T = TypeVar("T")
-
-_TRUTH = {
-    "true": True,
-    "yes": True,
-    "on": True,
-    "1": True,
-    "false": False,
-    "no": False,
-    "off": False,
-    "0": False,
-}
 
 
 def read(entry: Entry, meaning: Callable[[str], T]) -> T:
@@ -40,9 +29,7 @@ def read(entry: Entry, meaning: Callable[[str], T]) -> T:
 
 
 def truth(text: str) -> bool:
-    if text not in _TRUTH:
-        raise Fault(f"expected true or false, not '{text}'")
-    return _TRUTH[text]
+    return as_bool(constant(text))
 
 
 def _recorded_value(entry: Entry) -> str:

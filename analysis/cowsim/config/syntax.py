@@ -35,7 +35,7 @@ def merged(inherited: Properties, added: Properties) -> Properties:
 
 
 class Assignment(NamedTuple):
-    expression: Expression | None  # none in `name = default`
+    expression: Expression
     is_default: bool
 
 

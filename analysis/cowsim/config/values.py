@@ -125,7 +125,7 @@ def as_int(value: Value, unit: str = "") -> int:
 
 def as_double(value: Value, unit: str = "") -> float:
     number, given = split(value)
-    return float(number) if given == unit else convert(number, given, unit)
+    return float(number) if given == unit or math.isnan(number) else convert(number, given, unit)
 
 
 def read_number(text: str) -> Number:

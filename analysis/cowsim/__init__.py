@@ -4,9 +4,9 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from cowsim.api import ITB, Comparison, bounds, compare, replay, routes, simulate, topology_info
+    from cowsim.api import ITB, Comparison, bounds, compare, replay, routes, run, simulate, topology_info
 
-__all__ = ["ITB", "Comparison", "bounds", "compare", "replay", "routes", "simulate", "topology_info"]
+__all__ = ["ITB", "Comparison", "bounds", "compare", "replay", "routes", "run", "simulate", "topology_info"]
 __version__ = "0.1.0"
 
 

@@ -5,20 +5,25 @@ routes or a function: see `cowsim.routing.Algorithm`. Bad input raises `cowsim.e
 """
 
 import io
+import logging
 import math
 import os
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Unpack
+from typing import Literal, Unpack
 
 import pandas as pd
 
+from cowsim.campaign import Job, run_campaign
 from cowsim.cluster.compare import DEFAULT_SEEDS, Plan, Routings, compare_routings, labelled_routings
 from cowsim.cluster.experiment import experiment
 from cowsim.cluster.point import simulate_point
 from cowsim.cluster.replay import replay_trace
-from cowsim.cluster.settings import Options
+from cowsim.cluster.settings import Options, kernel_of, run_overrides
+from cowsim.kernels import Kernel
+from cowsim.results import PathLike, Results
 from cowsim.routing import ITB as ITB
 from cowsim.routing import Algorithm
 from cowsim.routing.bound import concurrent_flow
@@ -26,12 +31,11 @@ from cowsim.routing.names import Routing
 from cowsim.routing.survey import TopologySource
 from cowsim.topology import load_topology
 
-PathLike = str | os.PathLike[str]
-
 
 @dataclass(frozen=True)
 class Comparison:
     summary: pd.DataFrame  # a row a routing
+    searches: pd.DataFrame  # a row a routing and seed set: the runs behind each saturation
     curves: pd.DataFrame  # a row a routing and load; empty unless asked for
     links: pd.DataFrame  # a row a routing and link between switches, with its use at saturation
 
@@ -91,7 +95,7 @@ def compare(
     """Saturation, low-load latency and bounds. `out` gets the files of `cowsim compare --out`."""
     plan = Plan(bytes, pattern, messages, seeds, curves or out is not None, jobs, scheduler, progress)
     found = compare_routings(topology, _several(routings), plan, options, _path(out))
-    return Comparison(pd.DataFrame(found.summary), pd.DataFrame(found.curves), pd.DataFrame(found.links))
+    return Comparison(*map(pd.DataFrame, (found.summary, found.searches, found.curves, found.links)))
 
 
 def replay(
@@ -144,6 +148,29 @@ def bounds(
         {"routing": label, **{key: getattr(found, key) for key in keys}} for label, found in surveys.items()
     ]
     return pd.DataFrame(rows).assign(lp_bound=concurrent_flow(next(iter(surveys.values()))) or math.nan)
+
+
+def run(
+    ini: PathLike,
+    config: str = "General",
+    runs: str = "",
+    *,
+    out: PathLike = "results",
+    set: Sequence[str] = (),
+    seed: int | None = None,
+    kernel: Kernel | Literal["embedded", "omnetpp"] = Kernel.EMBEDDED,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> Results:
+    """As `cowsim run`, with `runs` for -r. Failed runs are raised once the others have finished."""
+    job = Job(Path(ini), config, runs, run_overrides(set, seed))
+    campaign = run_campaign([job], Path(out), kernel_of({"kernel": kernel}), jobs, scheduler, progress)
+    for warning in campaign.warnings:
+        logging.getLogger("cowsim").warning("%s", warning)
+    if campaign.failures:
+        campaign.check()
+    return campaign.load()
 
 
 def topology_info(

@@ -35,9 +35,7 @@ _QUANTITY = re.compile(r"([-+]?(?:(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|inf|nan))
 class Results:
     """Frames that join on their `run` column."""
 
-    runs: (
-        pd.DataFrame
-    )  # run, config, number, repetition, seedset, version, kernel, file, itervars, attributes
+    runs: pd.DataFrame  # run, config, number, repetition, seedset, version, kernel, file, itervars, others
     scalars: pd.DataFrame  # run, module, name, value, unit
     parameters: pd.DataFrame  # run, module, name, value (text), unit, number (in that unit)
     vectors: pd.DataFrame  # run, module, name, time (s), value, unit

@@ -3,15 +3,14 @@
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from cowsim.campaign import embedded, omnetpp
 from cowsim.campaign.processes import LocalPool, available_cores
+from cowsim.campaign.progress import start_progress
 from cowsim.campaign.records import Campaign, Failure, Job
 from cowsim.campaign.store import Store, result_names
 from cowsim.campaign.tasks import PlannedRun, Prepared, Task
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
 
 _ATTEMPTS = 3  # for a run whose local worker is lost
 _SECONDS_BETWEEN_CHECKS = 2
-_PLANNERS = {Kernel.EMBEDDED: embedded.plan, Kernel.OMNETPP: omnetpp.plan}
 
 
 def plan_runs(
@@ -33,7 +31,11 @@ def plan_runs(
         if not Path(folder).is_dir():
             raise InputError("this part of the NED path is not a folder", folder)
     folders = [Path(folder).resolve() for folder in ned_path]
-    return [run for job in jobs for run in _PLANNERS[kernel](job, list(map(Path, libraries)), folders)]
+    if Kernel(kernel) is Kernel.OMNETPP:
+        from cowsim.campaign.omnetpp import plan
+    else:
+        from cowsim.campaign.embedded import plan
+    return [run for job in jobs for run in plan(job, list(map(Path, libraries)), folders)]
 
 
 def _prepare(run: PlannedRun, store: Store) -> tuple[Prepared, bool, float]:
@@ -157,7 +159,7 @@ class _Driver:
 
     def fail(self, index: int, error: Exception) -> None:
         self.attempts[index] += 1
-        if isinstance(error, BrokenProcessPool) and self.attempts[index] < _ATTEMPTS:
+        if isinstance(error, BrokenExecutor) and self.attempts[index] < _ATTEMPTS:
             self.unprepared.append(index)
         else:
             self.errors[index] = _told(error)
@@ -172,6 +174,7 @@ class _Driver:
         campaign.files = [
             self.store.out / name for index, name in enumerate(self.names) if index not in self.errors
         ]
+        campaign.outdated = self.store.outdated(self.runs, self.names, campaign.files)
         campaign.failures = failures(self.errors)
         campaign.deadlocks = failures(self.deadlocks)
         campaign.warnings = list(
@@ -196,6 +199,8 @@ def run_campaign(
     """
     start = time.perf_counter()
     runs = plan_runs(jobs, kernel, libraries, ned_path)
+    if Path(out).exists() and not Path(out).is_dir():
+        raise InputError("results need a folder, and this is a file", out)
     store = Store(Path(out))
     with ExitStack() as stack:
         stack.enter_context(store.opened())
@@ -207,9 +212,7 @@ def run_campaign(
             remote = stack.enter_context(closing(RemotePool(scheduler)))
         driver = _Driver(runs, store, local, remote)
         if progress:
-            from cowsim.campaign.progress import ProgressBar
-
-            driver.on_finished = stack.enter_context(closing(ProgressBar(len(runs)))).advance
+            driver.on_finished = stack.enter_context(closing(start_progress(len(runs)))).advance
         campaign = driver.run()
     campaign.timing.elapsed = time.perf_counter() - start
     return campaign

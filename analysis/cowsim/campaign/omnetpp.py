@@ -225,6 +225,6 @@ def plan(job: Job, libraries: Sequence[Path], ned_path: Sequence[Path]) -> list[
     for number, variables, settings in zip(parts[0::3], parts[1::3], parts[2::3], strict=True):
         itervars = dict(_VARIABLE.findall(variables))
         repetition = int(itervars.pop("repetition"))
-        run = config.Run(ini, job.config, int(number), repetition, itervars, tuple(job.overrides))
+        run = config.Run(ini, job.config, int(number), repetition, itervars, tuple(job.overrides), variables)
         runs.append(OmnetppRun(job, run, ned_path, invocation, settings.rstrip()))
     return runs

@@ -1,15 +1,13 @@
 """Child processes that never outlive the campaign, however it ends."""
 
 import ctypes
-import multiprocessing
 import os
 import signal
 import subprocess
 import sys
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from concurrent.futures import BrokenExecutor, Executor, Future
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -23,17 +21,28 @@ _DIE_WITH_PARENT = (
     else None
 )
 
+# A child that is forked while another thread writes a program holds that file open, and so unfit to run.
+FORKING = threading.Lock()
+
 
 def run_program(command: Sequence[str | Path], folder: Path) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(
-        command,
-        cwd=folder,
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        encoding="utf-8",
-        errors="replace",
-        preexec_fn=_DIE_WITH_PARENT,
-    )
+    with FORKING:
+        process = subprocess.Popen(
+            command,
+            cwd=folder,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+            preexec_fn=_DIE_WITH_PARENT,
+        )
+    with process:
+        try:
+            stdout, stderr = process.communicate()
+        finally:
+            process.kill()
+    return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
 
 
 def ending(status: int) -> str:
@@ -66,7 +75,10 @@ class LocalPool:
         self._pipe = os.pipe()
         self._executor = self._start() if size > 1 else None
 
-    def _start(self) -> ProcessPoolExecutor:
+    def _start(self) -> Executor:
+        import multiprocessing
+        from concurrent.futures import ProcessPoolExecutor
+
         # Forked workers start at once, and need no `__main__` guard in a user's script.
         context = multiprocessing.get_context("fork")
         executor = ProcessPoolExecutor(self.size, context, _follow_parent, self._pipe)
@@ -83,7 +95,7 @@ class LocalPool:
             return future
         try:
             return self._executor.submit(function, *arguments)
-        except BrokenProcessPool:
+        except BrokenExecutor:
             self._executor.shutdown()
             self._executor = self._start()
             return self._executor.submit(function, *arguments)

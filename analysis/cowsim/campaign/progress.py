@@ -1,29 +1,54 @@
-"""The progress bar, on stderr."""
+"""Progress, on stderr: a bar on a terminal, and in a log file a line now and then."""
 
+import sys
 import time
-
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn, TimeRemainingColumn
 
 _SECONDS_BETWEEN_LINES = 10
 
 
 class ProgressBar:
-    """A log file gets a line now and then in place of the bar."""
-
     def __init__(self, total: int) -> None:
-        self._console = Console(stderr=True)
-        columns = ("runs", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), TimeRemainingColumn())
-        self._bar = Progress(*columns, console=self._console, redirect_stdout=False, refresh_per_second=2)
+        from rich import progress
+        from rich.console import Console
+
+        self._bar = progress.Progress(
+            "runs",
+            progress.BarColumn(),
+            progress.MofNCompleteColumn(),
+            progress.TimeElapsedColumn(),
+            progress.TimeRemainingColumn(),
+            console=Console(stderr=True),
+            redirect_stdout=False,
+            refresh_per_second=2,
+        )
         self._task = self._bar.add_task("", total=total)
-        self._last_line = time.monotonic()
         self._bar.start()
 
     def advance(self) -> None:
         self._bar.advance(self._task)
-        if not self._console.is_terminal and time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES:
-            self._last_line = time.monotonic()
-            self._console.print(self._bar.get_renderable())
 
     def close(self) -> None:
         self._bar.stop()
+
+
+class ProgressLines:
+    def __init__(self, total: int) -> None:
+        self._total = total
+        self._done = 0
+        self._start = self._last_line = time.monotonic()
+
+    def advance(self) -> None:
+        self._done += 1
+        if time.monotonic() - self._last_line > _SECONDS_BETWEEN_LINES and self._done < self._total:
+            self._print()
+
+    def close(self) -> None:
+        self._print()
+
+    def _print(self) -> None:
+        self._last_line = time.monotonic()
+        print(f"runs {self._done}/{self._total} after {self._last_line - self._start:.0f} s", file=sys.stderr)
+
+
+def start_progress(total: int) -> ProgressBar | ProgressLines:
+    return ProgressBar(total) if sys.stderr.isatty() else ProgressLines(total)

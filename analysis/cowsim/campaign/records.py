@@ -55,6 +55,7 @@ class Campaign:
     files: list[Path] = field(default_factory=list)  # the .sca file of each finished run, in run order
     failures: list[Failure] = field(default_factory=list)  # runs without results
     deadlocks: list[Failure] = field(default_factory=list)  # runs whose results end in a deadlock
+    outdated: list[Path] = field(default_factory=list)  # what earlier settings left of these configurations
     warnings: list[str] = field(default_factory=list)
     simulated: int = 0
     reused: int = 0  # finished runs that an earlier campaign, or an equal run of this one, had simulated

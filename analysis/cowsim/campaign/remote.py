@@ -10,6 +10,7 @@ from pathlib import Path
 from distributed import Client
 
 from cowsim.campaign.digests import ABSENT, file_digest
+from cowsim.campaign.processes import FORKING
 from cowsim.campaign.tasks import Mirror, Task
 from cowsim.errors import CowsimError, InputError
 
@@ -28,7 +29,8 @@ def _simulate_shipped(task: Task, files: Mapping[Path, bytes]) -> bytes:
         for path, content in files.items():
             copy = mirror.place(path)
             copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_bytes(content)
+            with FORKING:
+                copy.write_bytes(content)
             copy.chmod(0o700)  # one of them is the embedded kernel
         return task.simulate(scratch, mirror).read_bytes()
 

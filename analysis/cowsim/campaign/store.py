@@ -1,6 +1,7 @@
 """A campaign's folder: result files by run, and below `.cache` the results of each simulation by key."""
 
 import fcntl
+import glob
 import shutil
 import subprocess
 import tempfile
@@ -61,6 +62,12 @@ def _read_header(stream: IO[bytes]) -> tuple[list[str], bytes]:
     return lines[1:], line
 
 
+def _is_of_config(file: Path, config: str) -> bool:
+    with suppress(OSError), file.open("rb") as stream:
+        return f"attr configname {quote(config)}" in _read_header(stream)[0]
+    return False
+
+
 class Store:
     def __init__(self, out: Path) -> None:
         self.out = out.absolute()
@@ -103,6 +110,19 @@ class Store:
         with self._scratch_folder() as scratch:
             (scratch / "bundle").write_bytes(bundle)
             (scratch / "bundle").replace(self._bundle(key))
+
+    def outdated(
+        self, runs: Sequence[PlannedRun], names: Sequence[Path], current: Sequence[Path]
+    ) -> list[Path]:
+        """Files of runs that have now failed or left the sweep. They are the user's, so they stay."""
+        found = {self.out / name for name in names}
+        places = zip(runs, names, strict=True)
+        whole = {(name.parent, each.run.config) for each, name in places if not each.job.run_filter}
+        found_now = set(current)
+        for folder, config in whole:
+            others = set((self.out / folder).glob(f"{glob.escape(config)}-*.sca")) - found_now
+            found |= {file for file in others if _is_of_config(file, config)}
+        return sorted(file for file in found - found_now if file.is_file())
 
     def publish(self, run: Run, name: Path, task: Task, header: Sequence[str] | None) -> Outcome:
         """Writes a run's files from the stored results, under the run's own header."""

@@ -26,9 +26,7 @@ class Outcome:
     simulate_seconds: float = 0.0
     deadlock: str = ""
     warnings: list[str] = field(default_factory=list)
-    outputs: dict[str, str] = field(
-        default_factory=dict
-    )  # a file in the scratch folder, and where it belongs
+    outputs: dict[str, str] = field(default_factory=dict)  # a scratch file, and where it belongs
 
     @classmethod
     def read(cls, bundle: zipfile.ZipFile) -> Self:

@@ -21,7 +21,7 @@ Messages = Annotated[int | None, typer.Option(help="Deliveries to measure in a r
 Pattern = Annotated[
     str | None,
     typer.Option(
-        help="uniform (the default), hotspot, bit-reversal, transpose, permutation, local, bursty or all-to-all."
+        help="uniform (default), hotspot, bit-reversal, transpose, permutation, local, bursty, all-to-all."
     ),
 ]
 RoutingName = Annotated[
@@ -58,8 +58,8 @@ _SHARED = (
     _parameter("kernel", KernelChoice, Kernel.EMBEDDED),
     _parameter("hosts_per_switch", HostsPerSwitch, None),
     _parameter("largest_component", LargestComponent, False),
-    _option("failed_links", str, "", "Routes", 'Switch pairs, or a switch and its port: "0-1 3:4".'),
-    _option("failed_switches", str, "", "Routes", 'Switch numbers: "2 5".'),
+    _option("failed_links", list[str], [], "Routes", 'Switch pairs, or a switch and its port: "0-1 3:4".'),
+    _option("failed_switches", list[str], [], "Routes", 'Switch numbers: "2 5".'),
     _option("root", str | None, None, "Routes", "The root switch, or a search for it.", metavar="N|best"),
     _option("balance", bool, False, "Routes", "Choose paths that unload the busiest links."),
     _option("allow_deadlock", bool, False, "Routes", "Run routes whose dependencies form a cycle."),

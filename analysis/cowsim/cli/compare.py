@@ -1,5 +1,6 @@
 """`cowsim compare`: routings side by side on one network."""
 
+import math
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,37 +10,53 @@ import typer
 from cowsim.cli import cluster_options as shared
 from cowsim.cli.options import Jobs, JsonOutput, Scheduler, TopologyArgument
 from cowsim.cli.output import print_json, print_table
-from cowsim.cluster.compare import BASELINE, DEFAULT_SEEDS, LOW_LOAD_SHARE, Plan, Row, compare_routings
+from cowsim.cluster.compare import BASELINE, DEFAULT_SEEDS, LOW_LOAD_SHARE, Plan, compare_routings
+from cowsim.cluster.findings import Row
 from cowsim.cluster.settings import Options
 from cowsim.errors import DeadlockError
 
 _USUAL_ROUTINGS = "UD,UD_ITB,UD_ITB_DET,UD_ITB_QUEUE"
-_COLUMNS = {
+_LIMITS = {
     "routing": "routing",
     "saturation": "saturation",
     "saturation_ci95": "+/-",
     "route_bound": "route bound",
     "lp_bound": "LP bound",
+    "deadlock_free": "deadlock-free",
+}
+_LOW_LOAD = {
+    "routing": "routing",
     "low_load_latency_ns": "latency (ns)",
     "low_load_latency_ci95_ns": "+/- (ns)",
     "low_load_state": "state",
     "low_load_undelivered": "undelivered",
+    "root": "root",
+    "busiest_link": "busiest link",
 }
 
 
 def _print_summary(summary: list[Row]) -> None:
-    print_table(list(_COLUMNS.values()), ([row[key] for key in _COLUMNS] for row in summary))
+    for columns in (_LIMITS, _LOW_LOAD):
+        print_table(list(columns.values()), ([row[key] for key in columns] for row in summary))
+        print()
     print(
-        f"\nSaturation and bounds are in payload flits/ns/host, over {summary[0]['seeds']} seed sets; "
-        "intervals are 95%.\nThe bounds hold for uniform traffic. Latency is network latency at "
-        f"{summary[0]['low_load']:.4g} flits/ns/host, {LOW_LOAD_SHARE:.0%} of {BASELINE}'s saturation."
+        f"Saturation and bounds are in payload flits/ns/host, over {summary[0]['seeds']} seed sets. "
+        "Intervals are 95%.\n"
+        f"Network latency is at {summary[0]['low_load']:.4g} flits/ns/host, "
+        f"{LOW_LOAD_SHARE:.0%} of {BASELINE}'s saturation."
     )
+    if math.isnan(summary[0]["route_bound"]):
+        print("There are no bounds for this pattern: they assume destinations that are spread evenly.")
+    elif math.isnan(summary[0]["lp_bound"]):
+        print("The network is too large for the LP bound.")
 
 
 @shared.with_shared_options
 def command(
     topology: TopologyArgument,
-    routing: Annotated[str | None, typer.Option(help=f"With commas; {_USUAL_ROUTINGS} by default.")] = None,
+    routing: Annotated[
+        list[str] | None, typer.Option(help=f"With commas; {_USUAL_ROUTINGS} by default.")
+    ] = None,
     routes: Annotated[list[Path] | None, typer.Option(help="Add the routes of this CSV file.")] = None,
     size: shared.Bytes = None,
     pattern: shared.Pattern = None,
@@ -55,7 +72,7 @@ def command(
     options: Options,
 ) -> None:
     """Find each routing's saturation, low-load latency and bounds."""
-    names = [name.strip() for name in (_USUAL_ROUTINGS if routing is None else routing).split(",")]
+    names = [name.strip() for name in ",".join(routing or [_USUAL_ROUTINGS]).split(",")]
     routings: list[str | Path] = [*filter(None, names), *map(shared.existing_table, routes or ())]
     plan = Plan(size, pattern, messages, seeds, out is not None, workers, scheduler, progress=True)
     findings = compare_routings(topology, routings, plan, options, out)

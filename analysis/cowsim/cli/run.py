@@ -12,8 +12,9 @@ import typer
 from cowsim.campaign import Campaign, Job, plan_runs, run_campaign
 from cowsim.cli.options import Jobs, JsonOutput, KernelChoice, Scheduler
 from cowsim.cli.output import print_json
-from cowsim.cluster.settings import LARGEST_SEED, user_lines
+from cowsim.cluster.settings import LARGEST_SEED, run_overrides
 from cowsim.config import run_listing
+from cowsim.errors import InputError
 from cowsim.kernels import Kernel
 
 
@@ -41,11 +42,17 @@ def _answer(query: Query, job: Job, kernel: Kernel, libraries: list[Path], as_js
 def _report(campaign: Campaign, out: Path, as_json: bool) -> None:
     for warning in campaign.warnings:
         logging.getLogger("cowsim").warning("%s", warning)
+    if campaign.outdated:
+        logging.getLogger("cowsim").warning(
+            "%s still holds %d files of this configuration from earlier settings, such as %s",
+            *(out, len(campaign.outdated), campaign.outdated[0].name),
+        )
     if as_json:
         faults = {"failures": campaign.failures, "deadlocks": campaign.deadlocks}
         print_json(
             {
                 "files": list(map(str, campaign.files)),
+                "outdated": list(map(str, campaign.outdated)),
                 "simulated": campaign.simulated,
                 "reused": campaign.reused,
                 **{key: [{"run": f.number, "cause": str(f.error)} for f in of] for key, of in faults.items()},
@@ -81,13 +88,17 @@ def command(
     as_json: JsonOutput = False,
 ) -> None:
     """Run a configuration of an ini file. Runs whose results are stored in the folder are not repeated."""
-    overrides = user_lines(settings or ())
-    if seed is not None:
-        overrides.append(f"seed-set = {seed} + ${{repetition}}")
-    job = Job(ini, config, run_filter, overrides)
+    job = Job(ini, config, run_filter, run_overrides(settings or (), seed))
     if query:
         _answer(query, job, kernel, libraries or [], as_json)
         return
-    campaign = run_campaign([job], out, kernel, workers, scheduler, True, libraries or (), ned_path or ())
+    try:
+        campaign = run_campaign([job], out, kernel, workers, scheduler, True, libraries or (), ned_path or ())
+    except KeyboardInterrupt:
+        print("cowsim: interrupted; repeat the command to run what is missing", file=sys.stderr)
+        raise
+    if not (campaign.files or campaign.failures):
+        cause = f"the filter {run_filter!r} matches no run of" if run_filter else "there is no run in"
+        raise InputError(f"{cause} {config}", ini)
     _report(campaign, out, as_json)
     campaign.check()

@@ -31,12 +31,18 @@ _ROWS = (
     ("ITBs used", "itbs_per_message", "", "per message"),
     ("fullest ITB pool", "pool_peak_bytes", "", "bytes"),
 )
+_REMARKS = {
+    "saturated": "The queues grow, so only the accepted throughput is independent of the run's length.",
+    "too short": "The run cannot tell whether this point is steady; give more --messages.",
+}
 
 
 def _print_point(point: dict[str, Any]) -> None:
     print(f"{point['routing']} on {point['hosts']} hosts, seed {point['seed']}: {point['state']}")
     rows = ((label, point[key], point.get(interval, ""), unit) for label, key, interval, unit in _ROWS)
     print_table(["", "value", "+/- (95%)", "unit"], rows)
+    if point["state"] in _REMARKS:
+        print(_REMARKS[point["state"]])
 
 
 @shared.with_shared_options

@@ -4,17 +4,17 @@ import math
 import re
 import statistics
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from cowsim.cluster import settings
 from cowsim.cluster.experiment import Experiment, experiment, read_run
+from cowsim.cluster.findings import Findings, Row, busiest_link, link_rows, saturation_interval, search_row
 from cowsim.cluster.point import point_of, routing_label
 from cowsim.cluster.settings import Options
 from cowsim.errors import InputError
 from cowsim.resultfile import RunRecords
-from cowsim.routing import Algorithm
+from cowsim.routing import Algorithm, RouteAnalysis
 from cowsim.routing.bound import concurrent_flow
 from cowsim.routing.names import Routing
 from cowsim.routing.survey import TopologySource
@@ -26,7 +26,9 @@ CURVE_SHARES = (0.1, 0.3, 0.5, 0.65, 0.8, 0.9, 0.95, 1.0, 1.1)  # of a routing's
 DEFAULT_SEEDS = 5
 MOST_SEEDS = 1000
 
-Row = dict[str, Any]
+_EVENLY_SPREAD = {"uniform", "bursty", "all-to-all"}
+_LOW_LOAD_KEYS = ("latency_ns", "latency_ci95_ns", "state", "undelivered", "run")
+
 Routings = Sequence[Routing | Algorithm] | Mapping[str, Routing | Algorithm]
 
 
@@ -40,15 +42,6 @@ class Plan:
     workers: int | None = None
     scheduler: str | None = None
     progress: bool = False
-
-
-@dataclass(frozen=True)
-class Findings:
-    network: Topology
-    summary: list[Row]  # a row a routing
-    curves: list[Row]  # a row a routing and load
-    links: list[Row]  # a row a routing and link between switches: its use at saturation
-    deadlocks: list[str]
 
 
 def labelled_routings(routings: Routings) -> dict[str, Routing | Algorithm]:
@@ -67,34 +60,6 @@ def labelled_routings(routings: Routings) -> dict[str, Routing | Algorithm]:
     if not labelled:
         raise InputError("--routing: name at least one routing")
     return labelled
-
-
-def saturation_interval(found: Sequence[float], above: Sequence[float]) -> float:
-    """Half-width at 95%: Student's t over the seed sets, plus the gap that the searches left open."""
-    from scipy.special import stdtrit
-
-    spread = stdtrit(len(found) - 1, 0.975) * statistics.stdev(found) / math.sqrt(len(found))
-    gaps = [high - low for low, high in zip(found, above, strict=True) if math.isfinite(high)]
-    return float(spread + (statistics.fmean(gaps) if gaps else 0))
-
-
-def _link_rows(label: str, network: Topology, run: RunRecords) -> list[Row]:
-    use = {}
-    for item, value in zip(run.scalar_items, run.scalar_values, strict=True):
-        if port := re.search(r"\.switch\[(\d+)\]\.crossbar linkUse\[(\d+)\]$", f"{item.module} {item.name}"):
-            use[int(port[1]), int(port[2])] = value
-    return [
-        {
-            "routing": label,
-            "switch_a": link.a,
-            "port_a": link.a_port,
-            "switch_b": link.b,
-            "port_b": link.b_port,
-            "use_a_to_b": use.get((link.a, link.a_port or 0), 0.0),
-            "use_b_to_a": use.get((link.b, link.b_port or 0), 0.0),
-        }
-        for link in network.links
-    ]
 
 
 class _Comparison:
@@ -139,67 +104,79 @@ class _Comparison:
     def points(self, name: str, loads: Sequence[tuple[str, float]]) -> list[Row]:
         runs = self.run(name, [(self.tables[label], settings.load_lines(load)) for label, load in loads])
         return [
-            {"routing": label, "load": load, **point_of(run), "run": run.id}
+            {"routing": label, "load": load, **point_of(run)}
             for (label, load), run in zip(loads, runs, strict=True)
         ]
 
-    def bounds(self) -> tuple[dict[str, float], float]:
-        """The bound of each routing's routes, as a mean over the seed sets that draw them, and the LP's."""
-        patterns = [
-            line for line in (*self.bench.user_lines, *self.traffic) if re.match(r"\S*pattern ", line)
-        ]
-        if patterns and not patterns[0].endswith('"uniform"'):
-            return dict.fromkeys(self.tables, math.nan), math.nan
-        of_routes = {}
-        for label, table in self.tables.items():
-            surveys = [self.bench.survey(table, self.plan.size, seed) for seed in self.seeds]
-            of_routes[label] = statistics.fmean(survey.throughput_bound for survey in surveys)
-        return of_routes, concurrent_flow(surveys[0]) or math.nan
-
-    def findings(self) -> Findings:
-        searches, baseline = self.search()
-        low_load = LOW_LOAD_SHARE * statistics.fmean(_monitored(baseline, "saturation"))
-        if not low_load > 0:
-            raise InputError(f"{BASELINE} accepts no load on this network, so there is nothing to compare")
-        low_points = self.points("low", [(label, low_load) for label in self.tables])
-        route_bounds, lp_bound = self.bounds()
-        summary = []
-        for (label, runs), low in zip(searches.items(), low_points, strict=True):
-            found = _monitored(runs, "saturation")
-            root = int(runs[0].scalars_of("mapper").get("root", -1))
-            summary.append(
-                {
-                    "routing": label,
-                    "saturation": statistics.fmean(found),
-                    "saturation_ci95": saturation_interval(found, _monitored(runs, "saturationAbove")),
-                    "route_bound": route_bounds[label],
-                    "lp_bound": lp_bound,
-                    "low_load": low_load,
-                    "low_load_latency_ns": low["latency_ns"],
-                    "low_load_latency_ci95_ns": low["latency_ci95_ns"],
-                    "low_load_state": low["state"],
-                    "low_load_undelivered": low["undelivered"],
-                    "deadlocked": any(point_of(run)["state"] == "deadlocked" for run in runs),
-                    "root": root if root >= 0 else None,
-                    "seed": self.seeds[0],
-                    "seeds": len(self.seeds),
-                    "version": low["version"],
-                }
-            )
+    def curves(self, summary: Sequence[Row]) -> list[Row]:
         loads = [
             (row["routing"], float(f"{share * row['saturation']:.4g}"))
             for row in summary
             for share in CURVE_SHARES
             if row["saturation"] > 0
         ]
-        curves = self.points("curve", loads) if self.plan.curves else []
-        network = self.bench.network
-        links = [row for label, runs in searches.items() for row in _link_rows(label, network, runs[0])]
-        return Findings(network, summary, curves, links, self.deadlocks)
+        return self.points("curve", loads)
+
+    def is_evenly_spread(self) -> bool:
+        """Whether every host sends equal shares to all others, as the bounds assume."""
+        lines = (line.partition(" = ") for line in (*self.bench.user_lines, *self.traffic))
+        patterns = {value.strip('"').lower() for key, _, value in lines if key.endswith("pattern")}
+        return patterns <= _EVENLY_SPREAD
+
+    def route_facts(self, surveys: Sequence[RouteAnalysis]) -> Row:
+        """Means over the seed sets, as each draws its own routes."""
+        bound = statistics.fmean(survey.throughput_bound for survey in surveys)
+        return {
+            "route_bound": bound if self.is_evenly_spread() else math.nan,
+            "deadlock_free": all(survey.deadlock_free for survey in surveys),
+            "root": surveys[0].root,
+        }
+
+    def findings(self) -> Findings:
+        runs_of, baseline = self.search()
+        low_load = LOW_LOAD_SHARE * statistics.fmean(
+            search_row(BASELINE, run)["saturation"] for run in baseline
+        )
+        if not low_load > 0:
+            raise InputError(f"{BASELINE} accepts no load on this network, so there is nothing to compare")
+        low_points = self.points("low", [(label, low_load) for label in self.tables])
+        surveys = {
+            label: [self.bench.survey(table, self.plan.size, seed) for seed in self.seeds]
+            for label, table in self.tables.items()
+        }
+        any_survey = next(iter(surveys.values()))[0]
+        lp_bound = concurrent_flow(any_survey) if self.is_evenly_spread() else None
+        network = _without_failed_links(self.bench.network, any_survey)
+        summary, all_searches, all_links = [], [], []
+        for (label, runs), low in zip(runs_of.items(), low_points, strict=True):
+            searches = [search_row(label, run) for run in runs]
+            links = link_rows(label, network, runs[0])
+            found, refused = ([row[key] for row in searches] for key in ("saturation", "lowest_refused"))
+            summary.append(
+                {
+                    "routing": label,
+                    "saturation": statistics.fmean(found),
+                    "saturation_ci95": saturation_interval(found, refused),
+                    "lp_bound": lp_bound or math.nan,
+                    **self.route_facts(surveys[label]),
+                    "deadlocked": any(row["deadlocked"] for row in searches) or low["state"] == "deadlocked",
+                    **busiest_link(links),
+                    "low_load": low_load,
+                    **{f"low_load_{key}": low[key] for key in _LOW_LOAD_KEYS},
+                    "seed": self.seeds[0],
+                    "seeds": len(self.seeds),
+                    "version": low["version"],
+                }
+            )
+            all_searches += searches
+            all_links += links
+        curves = self.curves(summary) if self.plan.curves else []
+        return Findings(network, summary, all_searches, curves, all_links, self.deadlocks)
 
 
-def _monitored(runs: Sequence[RunRecords], scalar: str) -> list[float]:
-    return [run.scalars_of("monitor")[scalar] for run in runs]
+def _without_failed_links(network: Topology, survey: RouteAnalysis) -> Topology:
+    working = {(port.switch, port.port) for port in survey.ports}
+    return replace(network, links=tuple(link for link in network.links if (link.a, link.a_port) in working))
 
 
 def compare_routings(

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cowsim.cluster.compare import Findings
+from cowsim.cluster.findings import Findings, busier_direction
 from cowsim.files import replacing, write_text
 from cowsim.report.style import new_figure, series_style, styled
 from cowsim.topology.draw import draw_network
@@ -53,18 +53,19 @@ def _link_pictures(findings: Findings) -> Figure:
     figure, panels = new_figure(math.ceil(count / across), across, panel=(5.2, 4.6))
     for axes, row in zip(panels, findings.summary, strict=False):
         links = [link for link in findings.links if link["routing"] == row["routing"]]
-        use = [max(link["use_a_to_b"], link["use_b_to_a"]) for link in links]
+        use = None if row["deadlocked"] else list(map(busier_direction, links))
         draw_network(axes, findings.network, row["root"], use)
         root = "" if row["root"] is None else f", root {row['root']}"
-        axes.set_title(f"{_as_text(row['routing'])} at saturation{root}")
+        state = "deadlocked" if row["deadlocked"] else "at saturation"
+        axes.set_title(f"{_as_text(row['routing'])} {state}{root}")
     for axes in panels[count:]:
         axes.set_axis_off()
     return figure
 
 
 def write_findings(findings: Findings, out: Path) -> None:
-    for name, rows in (("summary", findings.summary), ("curves", findings.curves), ("links", findings.links)):
-        write_text(out / f"{name}.csv", pd.DataFrame(rows).to_csv(index=False))
+    for name in ("summary", "searches", "curves", "links"):
+        write_text(out / f"{name}.csv", pd.DataFrame(getattr(findings, name)).to_csv(index=False))
     with styled():
         for name, figure in (("curves", _latency_curves(findings)), ("network", _link_pictures(findings))):
             for kind in ("png", "svg"):

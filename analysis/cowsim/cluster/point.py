@@ -1,6 +1,8 @@
 """One point: a routing at one load."""
 
 import math
+import os
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +18,7 @@ from cowsim.routing.survey import TopologySource
 
 STATES = ("steady", "saturated", "deadlocked", "too short", "drained")
 
-_COUNTS = {"delivered": "delivered", "undelivered": "undelivered", "hosts": "hosts"}
+_COUNTS = ("delivered", "undelivered", "hosts")
 _MEASURES = {
     "offered": "offered",
     "accepted": "accepted",
@@ -42,19 +44,33 @@ def routing_label(routing: Routing | Algorithm) -> str:
     return getattr(routing, "__name__", "custom") if callable(routing) else routing_name(routing)
 
 
-def point_of(run: RunRecords) -> dict[str, Any]:
-    """The monitor's scalars under the names of the JSON output, with the run's seed and version."""
+def state_of(run: RunRecords) -> str:
     scalars = run.scalars_of("monitor")
-    if "state" not in scalars:
+    if not scalars.keys() >= {"state", *_COUNTS}:
         raise InputError("--set: the monitor's scalars must stay recorded")
-    state = STATES[int(scalars["state"])]
+    return STATES[int(scalars["state"])]
+
+
+def origin_of(run: RunRecords) -> dict[str, Any]:
+    """What traces a number to the simulation that gave it."""
+    return {
+        "run": run.id,
+        "seed": int(run.attributes["seedset"]),
+        "version": run.attributes["cowsimVersion"],
+        "kernel": run.attributes["cowsimKernel"],
+    }
+
+
+def point_of(run: RunRecords) -> dict[str, Any]:
+    """The monitor's scalars under the names of the JSON output."""
+    state = state_of(run)
+    scalars = run.scalars_of("monitor")
     return {
         "state": state,
         "saturated": state == "saturated",
-        **{key: int(scalars[name]) for key, name in _COUNTS.items()},
+        **{key: int(scalars[key]) for key in _COUNTS},
         **{key: scalars.get(name, math.nan) for key, name in _MEASURES.items()},
-        "seed": int(run.attributes["seedset"]),
-        "version": run.attributes["cowsimVersion"],
+        **origin_of(run),
     }
 
 
@@ -62,6 +78,15 @@ def output_line(parameter: str, option: str, path: Path) -> str:
     if path.is_dir():
         raise InputError(f"{option}: {path} is a folder")
     return f"*.monitor.{parameter} = {ned_string(str(path.absolute()))}"
+
+
+def _refuse_overwriting(inputs: Iterable[object], outputs: Mapping[str, Path | None]) -> None:
+    taken = {Path(name).resolve() for name in inputs if isinstance(name, str | os.PathLike)}
+    for option, path in outputs.items():
+        if path and path.resolve() in taken:
+            raise InputError(f"{option}: this command already uses {path}; name another file")
+        if path:
+            taken.add(path.resolve())
 
 
 def simulate_point(
@@ -82,6 +107,7 @@ def simulate_point(
         *settings.load_lines(load),
         *settings.message_lines(messages),
     ]
+    _refuse_overwriting([topology, routing], {"--record": record, "--deliveries": deliveries})
     if record:
         lines.append(output_line("recordFile", "--record", record))
     if deliveries:
@@ -89,5 +115,6 @@ def simulate_point(
     with experiment(topology, options) as bench:
         campaign = bench.run("simulate", {"Point": [*bench.routing_lines(routing), *lines]})
         point = point_of(read_run(campaign.files[0]))
+    del point["run"]  # its files are gone
     deadlock = str(campaign.deadlocks[0].error) if campaign.deadlocks else None
     return {"routing": routing_label(routing), **point, "deadlock": deadlock}

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypedDict
 
 from cowsim.config import ned_string
@@ -20,8 +20,8 @@ class Options(TypedDict, total=False):
 
     hosts_per_switch: int | None
     largest_component: bool
-    failed_links: str  # "0-1 3:4": switch pairs, or a switch and its port
-    failed_switches: str  # "2 5"
+    failed_links: str | Collection[str | tuple[int, int]]  # "0-1 3:4": switch pairs, or a switch and its port
+    failed_switches: str | Collection[str | int]  # "2 5"
     root: int | Literal["best"] | None
     balance: bool
     allow_deadlock: bool
@@ -111,6 +111,21 @@ def user_lines(settings: Sequence[str]) -> list[str]:
     return lines
 
 
+def run_overrides(settings: Sequence[str], seed: int | None) -> list[str]:
+    """The ini lines for --set and --seed of `cowsim run`."""
+    seeded = [] if seed is None else [f"seed-set = {seed_of({'seed': seed})} + ${{repetition}}"]
+    return [*user_lines(settings), *seeded]
+
+
+def _listed(items: object) -> str:
+    """Switches or pairs of them, as the mapper reads them."""
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        return "" if items is None else str(items)
+    return " ".join(
+        "-".join(map(str, item)) if isinstance(item, tuple | list) else str(item) for item in items
+    )
+
+
 def routing_lines(routing: Routing, options: Options) -> list[str]:
     root = options.get("root")
     search_root = str(root).strip().lower() == "best"
@@ -120,8 +135,8 @@ def routing_lines(routing: Routing, options: Options) -> list[str]:
             root=None if root is None or search_root else whole_number("--root", root, others="'best' or "),
             search_root=search_root,
             balance=options.get("balance", False),
-            failed_links=options.get("failed_links", ""),
-            failed_switches=options.get("failed_switches", ""),
+            failed_links=_listed(options.get("failed_links", "")),
+            failed_switches=_listed(options.get("failed_switches", "")),
             largest_component=options.get("largest_component", False),
             allow_deadlock=options.get("allow_deadlock", False),
         )
@@ -157,7 +172,8 @@ def traffic_lines(size: int | str | None, pattern: str | None) -> list[str]:
         number = whole_number("--bytes", size, others="'bimodal' or ")
         lines.append(f"**.source.bytes = {number}B")
     if pattern is not None:
-        lines.append(f"**.source.pattern = {ned_string(pattern.strip().lower().replace('_', '-'))}")
+        name = re.sub(r"[_ ]", "-", pattern.strip().lower()).replace("random-permutation", "permutation")
+        lines.append(f"**.source.pattern = {ned_string(name)}")
     return lines
 
 

@@ -24,7 +24,12 @@ def _save_graphs(folder: Path, title: str, curve: Sequence[Row]) -> None:
 
 
 def command(
-    profile: Annotated[str, typer.Argument(metavar="PROFILE", help=f"One of {', '.join(PROFILES)}.")],
+    profile: Annotated[
+        str,
+        typer.Argument(
+            metavar="PROFILE", help=f"A file from cowsim calibrate, or one of {', '.join(PROFILES)}."
+        ),
+    ],
     out: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Write np.out, as NetPIPE 3.x does.")
     ] = None,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cowsim.errors import InputError
+from cowsim.files import read_text
 from cowsim.kernels import Kernel
 from cowsim.netpipe.curve import Row, curve_of
 from cowsim.netpipe.extension import Extension, inet_extension
@@ -18,10 +20,12 @@ if TYPE_CHECKING:
     from cowsim.campaign import Job
     from cowsim.results import Results
 
+CAVEAT = "# Not determined: "
+
 
 @dataclass(frozen=True)
 class Profile:
-    folder: str  # under simulations/
+    folder: str  # under simulations/, unless absolute
     config: str
     title: str
     # Given if it runs only under OMNeT++, as on INET. The call may raise an error that says what to install.
@@ -58,9 +62,22 @@ PROFILES: dict[str, Profile] = {
 
 def find_profile(text: str) -> Profile:
     name = text.strip().lower()
-    if name not in PROFILES:
-        raise InputError(f"there is no profile {text!r}; the profiles are {', '.join(PROFILES)}")
-    return PROFILES[name]
+    if name in PROFILES:
+        return PROFILES[name]
+    if Path(text).is_file():
+        return _file_profile(Path(text))
+    raise InputError(f"there is no profile or file {text!r}; the profiles are {', '.join(PROFILES)}")
+
+
+def _file_profile(path: Path) -> Profile:
+    """An ini file, as `cowsim calibrate` writes. Its caveats are repeated as warnings."""
+    lines = read_text(path).split("\n")
+    if not any(line.strip().startswith(("network", "include")) for line in lines):
+        raise InputError("this is not a profile; cowsim calibrate FILE --out PROFILE makes one", path, 1)
+    for line in lines:
+        if line.startswith(CAVEAT):
+            logging.getLogger("cowsim").warning("cowsim: warning: %s: %s", path, line.removeprefix("# "))
+    return Profile(str(path.absolute().parent), "General", path.stem, ini=path.name)
 
 
 def simulate_profile(profile: Profile, kernel: Kernel, overrides: Sequence[str]) -> Results:

@@ -1,0 +1,64 @@
+"""NetPIPE's np.out. It has no title, so the version is told from the columns."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cowsim.calibrate.formats.table import Line, Table
+from cowsim.netpipe import Row
+
+BIDIRECTIONAL = "a bidirectional benchmark"
+
+# Its default schedule with every size doubled, as the bidirectional mode counts both directions.
+_DOUBLED_START = [2, 4, 6, 8, 12, 16, 24, 26]
+
+
+class _Layout(NamedTuple):
+    version: str
+    columns: int
+    size: int
+    time: int
+    time_unit: float
+    rate: int
+    rate_unit: float
+
+    def read_row(self, line: Line) -> Row | None:
+        cells = line.cells()
+        if len(cells) < self.columns:
+            return None
+        size, time = line.size(cells[self.size]), line.decimal(cells[self.time])
+        line.check_rate(size, time, self.time_unit, line.decimal(cells[self.rate]), self.rate_unit)
+        return Row(size, float(time) * self.time_unit)
+
+
+_VERSION_2 = _Layout("2.x", columns=5, size=3, time=0, time_unit=1, rate=1, rate_unit=2**20)
+_VERSION_3 = _Layout("3.x", columns=3, size=0, time=2, time_unit=1, rate=1, rate_unit=2**20)
+_VERSION_5 = _Layout("5.x", columns=5, size=0, time=4, time_unit=1e-6, rate=1, rate_unit=1e9)
+
+
+def tables(lines: Sequence[Line]) -> list[Table]:
+    body = [line for line in lines if line.is_row()]
+    if not body:
+        return []
+    layout = _layout(body[0])
+    name = f"NetPIPE {layout.version}"
+    start = [layout.read_row(line) for line in body[: len(_DOUBLED_START)]]
+    if [row.bytes for row in start if row] == _DOUBLED_START:
+        return [Table(body[0], f"{name} with -2 or --bidir, whose sizes count double,", unfit=BIDIRECTIONAL)]
+    table = Table(body[0], name, body, layout.read_row)
+    strays = (line for line in lines if line.number > body[0].number and line.cells() and not line.is_row())
+    if stray := next(strays, None):
+        table.remarks.append(f"Line {stray.number} is not a row of numbers; such lines were left out.")
+    return [table]
+
+
+def _layout(first: Line) -> _Layout:
+    cells = first.cells()
+    if len(cells) == _VERSION_3.columns:
+        return _VERSION_3
+    if len(cells) >= _VERSION_2.columns:
+        seconds, _, bits, size = map(first.decimal, cells[:4])
+        return _VERSION_2 if bits == 8 * size > 0 and seconds != int(seconds) else _VERSION_5
+    first.refuse(
+        f"NetPIPE writes 3 or 5 columns, not {len(cells)}; the output of OSU or Intel benchmarks needs its "
+        "title line, as a latency, a bandwidth and a collective look alike without it"
+    )

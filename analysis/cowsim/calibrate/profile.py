@@ -1,0 +1,75 @@
+"""The fitted lines as constants of the hosts and the link, in an ini file."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cowsim.calibrate.fit import Fit
+from cowsim.calibrate.measurement import Measurement
+from cowsim.config import ned_defaults, ned_string
+from cowsim.netpipe.profiles import CAVEAT
+
+
+class Protocol(NamedTuple):
+    """The parameters of a CalibratedProtocol, in bytes and seconds."""
+
+    from_size: int
+    overhead: float
+    byte_time: float
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """How a benchmark's time for a message comes about in the model."""
+
+    cable_delay: float
+    window: int | None
+
+    @classmethod
+    def of(cls, measurement: Measurement) -> "Benchmark":
+        window = int(ned_defaults("cowsim.calibrate.WindowApp")["window"]) if measurement.windowed else None
+        return cls(float(ned_defaults("cowsim.hosts.Wire")["delay"]), window)
+
+    @property
+    def least_fixed(self) -> float:
+        """The time of a message that costs the hosts nothing."""
+        return 2 * self.cable_delay / self.window if self.window else self.cable_delay
+
+    def protocols(self, fit: Fit) -> list[Protocol]:
+        on_hosts = [segment.fixed - self.least_fixed for segment in fit.segments]
+        if self.window:
+            # A window takes all its sends, the last receive, and both ends of an answer of one byte.
+            answer = 2 * on_hosts[0] * self.window / (self.window + 3)
+            overheads = [max(time * self.window - answer, 0) / (self.window + 1) for time in on_hosts]
+        else:
+            overheads = [time / 2 for time in on_hosts]
+        pairs = zip(fit.segments, overheads, strict=True)
+        return [Protocol(segment.from_size, overhead, segment.byte_time) for segment, overhead in pairs]
+
+
+def profile_text(
+    measurement: Measurement, protocols: Sequence[Protocol], link_byte_time: float, caveats: Mapping[str, str]
+) -> str:
+    rate_origin = "not determined" if "bandwidth" in caveats else "fitted"
+    lines = [
+        f"# Fitted by cowsim calibrate to {ned_string(measurement.file.name)}.",
+        *(f"{CAVEAT}{caveat}" for caveat in caveats.values()),
+        "",
+        "[General]",
+        "network = cowsim.networks.NodePair",
+        '*.node[*].transport.typename = "CalibratedStack"',
+        "*.node[0].app[0].peer = 1",
+        f"**.largestSize = {measurement.rows[-1].bytes}B  # the largest measured",
+        "",
+        f"**.transport.nic.datarate = {8 / link_byte_time / 1e6:.7g}Mbps  # {rate_origin}",
+        f"**.transport.protocols = {len(protocols)}",
+    ]
+    for number, protocol in enumerate(protocols):
+        key = f"**.transport.protocol[{number}]"
+        lines += [
+            "",
+            f"{key}.fromSize = {protocol.from_size}B{'  # fitted' * (number > 0)}",
+            f"{key}.overhead = {protocol.overhead * 1e6:.7g}us  # fitted",
+            f"{key}.byteTime = {protocol.byte_time * 1e9:.7g}ns  # fitted",
+        ]
+    return "\n".join(lines) + "\n"

@@ -10,8 +10,8 @@ TRIPLETS = [1, 2, 3, 4, 6, 8, 12] + [
 
 
 def two_protocols(size):
-    """Eager at 1 ns a byte below 16 KiB, then rendezvous at 0.25 ns a byte."""
-    return 10e-6 + 1e-9 * size if size < 16384 else 40e-6 + 0.25e-9 * size
+    """Eager at 1 ns a byte up to 12285 bytes, then rendezvous at 0.25 ns a byte."""
+    return 10e-6 + 1e-9 * size if size <= 12285 else 40e-6 + 0.25e-9 * size
 
 
 def rows(sizes=POWERS, time=two_protocols):
@@ -58,7 +58,7 @@ def console5(rows):
     rates = [(1e9, "Gbps"), (1e6, "Mbps"), (1e3, "Kbps")]
     times = [(1e-3, "msecs"), (1e-6, "usecs"), (1e-9, "nsecs")]
     lines = (
-        f"{i:3d}: {scaled(n, sizes)} {2499:9d} times -->  {scaled(8 * n / t, rates)}  in  {scaled(t, times)}\n"
+        f"{i:3d}: {scaled(n, sizes)}   2499 times -->  {scaled(8 * n / t, rates)}  in  {scaled(t, times)}\n"
         for i, (n, t) in enumerate(rows, 1)
     )
     return "Start testing with 7 trials for each message size\n" + "".join(lines)
@@ -77,5 +77,5 @@ def osu_bw(rows):
 
 
 def imb(rows, name="PingPong", mega=1e6):
-    head = f"#-----\n# Benchmarking {name} \n# #processes = 2 \n#-----\n  #bytes #repetitions  t[usec]  Mbytes/sec\n"
+    head = f"#-\n# Benchmarking {name} \n# #processes = 2\n#-\n #bytes #repetitions t[usec] Mbytes/sec\n"
     return head + "".join(f"{n:13d}{1000:13d}{t * 1e6:13.2f}{n / t / mega:13.2f}\n" for n, t in rows) + "\n"

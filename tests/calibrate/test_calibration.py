@@ -40,7 +40,7 @@ def test_known_constants_come_back(known):
     eager, rendezvous = known.protocols
     # 50 ns of each fixed time is the cable's.
     assert eager == pytest.approx((0, (10e-6 - 50e-9) / 2, 1e-9), abs=1e-14)
-    assert rendezvous == pytest.approx((16384, (40e-6 - 50e-9) / 2, 0.25e-9), abs=1e-14)
+    assert rendezvous == pytest.approx((12286, (40e-6 - 50e-9) / 2, 0.25e-9), abs=1e-14)
     assert known.link_mbps == pytest.approx(32000)
     assert known.caveats == {}
     assert known.error_percent(100) < 0.01
@@ -160,7 +160,7 @@ def test_from_a_file_to_netpipe(tmp_path):
     name = 'np "${x}" #1.out'
     (tmp_path / name).write_text(made.netpipe3(made.rows(made.TRIPLETS)))
     facts = cowsim_json("calibrate", name, "--out", "mine.ini", cwd=tmp_path)
-    assert (facts["rows"], facts["latency_us"], facts["switch_points"]) == (len(made.TRIPLETS), 10, [16384])
+    assert (facts["rows"], facts["latency_us"], facts["switch_points"]) == (len(made.TRIPLETS), 10, [12286])
     assert facts["peak_mbps"] == pytest.approx(8 * 3145731 / made.two_protocols(3145731) / 1e6, rel=1e-4)
     assert facts["median_error_percent"] < 0.1
     assert (tmp_path / "mine.png").read_bytes().startswith(b"\x89PNG")

@@ -21,12 +21,10 @@ def read_measurement(path: Path) -> Measurement:
     chosen = min(tables, key=_preference)
     if chosen.unfit:
         chosen.title.refuse(
-            f"{chosen.benchmark} is {chosen.unfit}; calibrating needs messages sent one way at a time between "
-            "two processes, as by NetPIPE, osu_latency, osu_bw or IMB-MPI1 PingPong"
+            f"{chosen.benchmark} is {chosen.unfit}; calibrating needs a ping-pong or a one-way stream "
+            "between two processes, as in NetPIPE, osu_latency, osu_bw or IMB-MPI1 PingPong"
         )
-    if others := [
-        f"{table.benchmark} (line {table.title.number})" for table in tables if table is not chosen
-    ]:
+    if others := [f"{each.benchmark} (line {each.title.number})" for each in tables if each is not chosen]:
         listing = ", ".join(others[:4] + ["..."] * (len(others) > 4))
         chosen.remarks.append(f"Used the table at line {chosen.title.number}, and passed over {listing}.")
     return chosen.measurement()

@@ -8,13 +8,14 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
+from cowsim.calibrate.fit import MOST_BYTE_TIME
 from cowsim.calibrate.measurement import Measurement
 from cowsim.errors import InputError
 from cowsim.netpipe import Row
 
 MOST_ROWS = 10_000
 LARGEST_SIZE = 2**30
-SHORTEST_TIME, LONGEST_TIME = 1e-9, 1000.0
+SHORTEST_TIME, LONGEST_LATENCY = 1e-9, 10.0
 
 _LONGEST_LINE = 1000
 # Colours, and the rank that mpirun --tag-output, srun --label or mpiexec -l puts before each line.
@@ -134,6 +135,8 @@ class Table:
 def _checked(row: Row, line: Line) -> Row:
     if not 0 <= row.bytes <= LARGEST_SIZE:
         line.refuse(f"a size must be from 0 to the limit of {LARGEST_SIZE} bytes, not {row.bytes}")
-    if not SHORTEST_TIME <= row.seconds <= LONGEST_TIME:
-        line.refuse(f"a message must take from 1 ns to {LONGEST_TIME:g} s, not {row.seconds:g} s")
+    longest = LONGEST_LATENCY + row.bytes * MOST_BYTE_TIME
+    if not SHORTEST_TIME <= row.seconds <= longest:
+        doubt = "; are the columns in another order?" if row.seconds > longest else ""
+        line.refuse(f"{row.bytes} bytes must take from 1 ns to {longest:.3g} s, not {row.seconds:g} s{doubt}")
     return row

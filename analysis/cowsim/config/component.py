@@ -4,13 +4,23 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from cowsim.config.faults import Fault, Place, nearest
 from cowsim.config.parser import parse_expression
-from cowsim.config.values import Plain, Quantity, Value, as_bool, as_double, as_int, as_string, show
+from cowsim.config.values import (
+    Plain,
+    Quantity,
+    Value,
+    as_bool,
+    as_double,
+    as_int,
+    as_string,
+    picoseconds,
+    show,
+)
 from cowsim.config.wiring import Wiring, load_wiring
 
 if TYPE_CHECKING:
@@ -149,6 +159,10 @@ class Component:
             self.pending = outer
         return value
 
+    def likeness(self) -> tuple[Hashable, ...]:
+        """Equal for components of one plan and equal values, once all are evaluated."""
+        return self.plan, *map(self.values.get, self.plan.slots)
+
     def parameter(self, name: str) -> Value:
         slot = self.plan.slots.get(name)
         if slot is None:
@@ -160,6 +174,13 @@ class Component:
             )
         value = self.values[name] if name in self.values else self.value(name)
         return Quantity(value, slot.unit) if slot.unit and not isinstance(value, str | bool) else value
+
+    def duration(self, name: str) -> int:
+        """In picoseconds."""
+        try:
+            return picoseconds(as_double(self.parameter(name), "s"))
+        except Fault as fault:
+            raise self.plan.slots[name].place.blame(fault, f"{self.path}.{name}") from None
 
     def type_name(self) -> str:
         return self.plan.type.name

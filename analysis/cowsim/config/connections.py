@@ -1,9 +1,10 @@
 """Makes the connections inside one compound module."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 
 from cowsim.config.component import OWN, Component, GateKey, Plan
+from cowsim.config.expressions import Evaluator
 from cowsim.config.faults import Fault, nearest
 from cowsim.config.ned_type import NedType
 from cowsim.config.scope import Scope
@@ -31,6 +32,8 @@ class Connector:
         self._eager = eager
         self._taken: set[GateKey] = set()
         self._passes = 0
+        self._shared: dict[Hashable, Component] = {}
+        self._loop_inputs: dict[Part, list[Evaluator]] = {}
 
     def connect_all(self) -> None:
         self._module.loop = {}
@@ -118,12 +121,12 @@ class Connector:
             raise Fault("<--> joins two inout gates")
         start = (a_position, _half(a_gate, source, a_position != OWN, both_ways), a_index)
         end = (b_position, _half(b_gate, target, b_position == OWN, both_ways), b_index)
-        forward = self._channel(part, declarer, a, start, None) if part else None
-        self._wire(start, end, forward)
+        inputs = self._inputs(part) if part and self._eager else None
+        self._wire(start, end, self._channel(part, declarer, a, start, inputs) if part else None)
         if both_ways:
             start = (b_position, b_gate.name + ("$i" if b_position == OWN else "$o"), b_index)
             end = (a_position, a_gate.name + ("$o" if a_position == OWN else "$i"), a_index)
-            self._wire(start, end, self._channel(part, declarer, b, start, forward) if part else None)
+            self._wire(start, end, self._channel(part, declarer, b, start, inputs) if part else None)
 
     def _wire(self, start: GateKey, end: GateKey, channel: Component | None) -> None:
         for key in (start, end):
@@ -133,22 +136,36 @@ class Connector:
         self._body.wires[start] = (end, channel)
 
     def _channel(
-        self, part: Part, declarer: NedType, owner: Component, start: GateKey, twin: Component | None
+        self, part: Part, declarer: NedType, owner: Component, start: GateKey, inputs: Hashable
     ) -> Component:
         position, gate, index = start
         scope = (owner.plan.inner_scope if position == OWN else owner.plan.scope).child(gate, index)
         plan, name = self._plan_channel(part, declarer, self._module, scope)
         name = f"{_gate_text(gate, index)}.{name}"
-        if twin and twin.plan is plan and not twin.is_individual and self._eager:
-            channel = twin
-        else:
+        channel = self._shared.get((plan, inputs))
+        if channel is None:
             channel = Component(plan, self._module, name if position == OWN else f"{owner.full_name}.{name}")
-            channel.loop = self._module.loop if self._eager else dict(self._module.loop)
+            channel.loop = dict(self._module.loop)
             for parameter in plan.slots if self._eager else ():
                 channel.value(parameter)
+            if inputs is not None and not (channel.is_individual or plan.has_topology):
+                self._shared[plan, inputs] = channel
         self._body.channels.setdefault(position, []).append((name, channel))
         self._body.size += 1
         return channel
+
+    def _inputs(self, part: Part) -> Hashable:
+        """What a channel's values take from the loops, or None if that cannot be told."""
+        try:
+            if part not in self._loop_inputs:
+                expressions = [
+                    each.assignment.expression for each in part.block.parameters if each.assignment
+                ]
+                inputs = dict(item for each in expressions for item in each.loop_inputs().items())
+                self._loop_inputs[part] = list(inputs.values())
+            return tuple([read(self._module) for read in self._loop_inputs[part]])
+        except Fault:
+            return None
 
     def _describe(self, key: GateKey) -> str:
         position, name, index = key

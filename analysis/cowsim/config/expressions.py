@@ -1,6 +1,6 @@
 """Compiles the trees of NED expressions into closures over a component."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -29,6 +29,22 @@ _CONTEXT_FUNCTIONS: dict[str, Callable[..., Value]] = {
 }
 
 
+def branches(tree: Tree) -> Sequence[Tree]:
+    if tree[0] == "call":
+        return list(tree[2])
+    if tree[0] == "reference":
+        return [subscript for _, subscript in tree[1] if subscript]
+    return [] if tree[0] == "constant" else [part for part in tree if type(part) is tuple]
+
+
+def check_depth(tree: Tree) -> None:
+    level = [tree]
+    for _ in range(DEEPEST_EXPRESSION):
+        if not (level := [branch for each in level for branch in branches(each)]):
+            return
+    raise Fault(f"an expression is deeper than the limit of {DEEPEST_EXPRESSION} operators")
+
+
 class Expression:
     def __init__(self, tree: Tree, place: Place) -> None:
         self.tree = tree
@@ -39,6 +55,24 @@ class Expression:
     def evaluate(self) -> Evaluator:
         """Raises a `Fault`, which the caller places."""
         return _Compiler(self.loop_variables).compile(self.tree)
+
+    def loop_inputs(self) -> dict[str, Evaluator]:
+        """All that the loops change in this expression, each under a name that tells equal ones."""
+        compiler = _Compiler(self.loop_variables)
+        return {repr(tree): compiler.compile(tree) for tree in self._loop_inputs(self.tree)}
+
+    def _loop_inputs(self, tree: Tree) -> Iterator[Tree]:
+        def is_variable(tree: Tree) -> bool:
+            return tree[0] == "reference" and len(tree[1]) == 1 and tree[1][0][0] in self.loop_variables
+
+        is_lookup = tree[:2] == ("call", "wiringField") and all(
+            each[0] == "constant" or is_variable(each) for each in tree[2]
+        )
+        if is_lookup or is_variable(tree) or tree[:2] == ("call", "sizeof"):
+            yield tree
+        else:
+            for branch in branches(tree):
+                yield from self._loop_inputs(branch)
 
     def integer(self, component: "Component") -> int:
         try:
@@ -64,14 +98,9 @@ def _lacking(feature: str) -> Evaluator:
 class _Compiler:
     def __init__(self, loop_variables: set[str]) -> None:
         self.loop_variables = loop_variables
-        self.depth = 0
 
     def compile(self, tree: Tree) -> Evaluator:
-        self.depth += 1
-        if self.depth > DEEPEST_EXPRESSION:
-            raise Fault(f"an expression is deeper than the limit of {DEEPEST_EXPRESSION} operators")
         evaluator: Evaluator = getattr(self, tree[0])(*tree[1:])
-        self.depth -= 1
         return evaluator
 
     def constant(self, value: Value) -> Evaluator:

@@ -15,9 +15,9 @@ from cowsim.config.values import (
     as_string,
     checked,
     join,
-    ratio,
     read_quantity,
     show,
+    sizes,
     split,
 )
 
@@ -84,7 +84,8 @@ def _unit_function(unit: str) -> Function:
         number, given = split(value)
         if not given:
             return join(number, unit)
-        stays_whole = isinstance(number, int) and (number * ratio(given, unit)).denominator == 1
+        size, target_size = sizes(given, unit)
+        stays_whole = isinstance(number, int) and number * size % target_size == 0
         return join(as_int(value, unit) if stays_whole else as_double(value, unit), unit)
 
     return in_unit

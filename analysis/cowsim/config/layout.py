@@ -1,58 +1,90 @@
 """Numbers the components of a built network, and follows its connections from end to end."""
 
-from cowsim.config.component import OWN, Component
+from typing import TypeAlias
+
+from cowsim.config.component import OWN, Body, Component
+from cowsim.config.profiles import Profiles
+
+# Where connections lead: a simple module's number or OWN, a gate, its index, and the delay so far.
+Stop: TypeAlias = tuple[int, str, int | None, int]
 
 
-class Placed:
-    """A component at one place in the tree. A shared one stands at many."""
+class Layout:
+    """The inside of a compound module, numbered from 1. Equal modules share one."""
 
-    __slots__ = ("children", "component", "name", "number", "parent")
-
-    def __init__(self, component: Component, name: str, parent: "Placed | None", number: int) -> None:
-        self.component = component
-        self.name = name
-        self.parent = parent
-        self.number = number
-        self.children: list[Placed] = []
-
-    @property
-    def path(self) -> str:
-        return f"{self.parent.path}.{self.name}" if self.parent else self.name
-
-    def follow(self, gate: str, index: int | None) -> tuple["Placed", str, int | None, list[Component]]:
-        """From an output gate to the gate where its connections end, with the channels on the way."""
-        at, inward, channels = self, False, []
-        while around := at if inward else at.parent:
-            wire = around.component.body.wires.get((OWN if inward else at.component.position, gate, index))
-            if wire is None:
-                break
-            (position, gate, index), channel = wire
-            if channel:
-                channels.append(channel)
-            inward = position != OWN
-            at = around.children[position] if inward else around
-        return at, gate, index, channels
-
-
-def lay_out(network: Component) -> list[Placed]:
-    """In the order of the NED tree. A channel follows the submodules of its source gate's owner."""
-    placed: list[Placed] = []
-
-    def add(component: Component, parent: Placed | None) -> Placed:
-        here = Placed(component, component.full_name, parent, len(placed))
-        placed.append(here)
-        body = component.body
+    def __init__(self, module: Component, profiles: Profiles, layouts: dict[Body, "Layout"]) -> None:
+        self._body = body = module.body
+        self._profiles = profiles
+        # In the order of the NED tree: a parent's number, and the rest of a `module` record.
+        self.records: list[tuple[int, str]] = []
+        self._numbers: list[int] = []
+        self._insides: list[Layout | None] = []
         for child in body.children:
-            here.children.append(add(child, here))
-            if child.position in body.channels:
-                add_channels(body.channels[child.position], here.children[-1])
-        if OWN in body.channels:
-            add_channels(body.channels[OWN], here)
-        return here
+            self._add(child, layouts)
+        self._add_channels(OWN, 0)
 
-    def add_channels(channels: list[tuple[str, Component]], owner: Placed) -> None:
-        for name, channel in channels:
-            placed.append(Placed(channel, name, owner, len(placed)))
+        # From each connected port of a simple module, and from each gate that leads in.
+        self.outward: list[tuple[int, int, Stop]] = []
+        for child in body.children:
+            self._follow_outputs(child)
+        self._inward = {start[1:]: self._follow(*start, 0) for start in body.wires if start[0] == OWN}
 
-    add(network, None)
-    return placed
+    def _add(self, child: Component, layouts: dict[Body, "Layout"]) -> None:
+        self.records.append((0, module_record(child, self._profiles)))
+        number, inside = len(self.records), None
+        if not child.plan.type.is_simple:
+            inside = layouts.get(child.body) or Layout(child, self._profiles, layouts)
+            layouts[child.body] = inside
+            self.records += [(number + parent, rest) for parent, rest in inside.records]
+        self._numbers.append(number)
+        self._insides.append(inside)
+        self._add_channels(child.position, number)
+
+    def _add_channels(self, position: int, owner: int) -> None:
+        """A channel follows the submodules of its source gate's owner."""
+        for name, channel in self._body.channels.get(position, ()):
+            self.records.append((owner, f"{name} {self._profiles.number(channel)} 0"))
+
+    def _follow_outputs(self, child: Component) -> None:
+        first, inside = self._numbers[child.position], self._insides[child.position]
+        ports = range(0 if inside else child.gates.get("port", 0))
+        outward = inside.outward if inside else [(0, port, (OWN, "port$o", port, 0)) for port in ports]
+        for source, port, (target, gate, index, delay) in outward:
+            if target != OWN:
+                self.outward.append((first + source, port, (first + target, gate, index, delay)))
+            elif stop := self._follow(child.position, gate, index, delay):
+                self.outward.append((first + source, port, stop))
+
+    def _follow(self, position: int, gate: str, index: int | None, delay: int) -> Stop | None:
+        while wire := self._body.wires.get((position, gate, index)):
+            (position, gate, index), channel = wire
+            delay += self._profiles.delay(channel) if channel else 0
+            if position == OWN:
+                return OWN, gate, index, delay
+            inside = self._insides[position]
+            stop = inside._inward.get((gate, index)) if inside else (0, gate, index, 0)
+            if stop is None:
+                break
+            target, gate, index, further = stop
+            delay += further
+            if target != OWN:
+                return self._numbers[position] + target, gate, index, delay
+        return None
+
+
+def module_record(module: Component, profiles: Profiles) -> str:
+    ports = module.gates.get("port", 0) if module.plan.type.is_simple else 0
+    return f"{module.full_name} {profiles.number(module)} {ports}"
+
+
+def structure_records(network: Component, profiles: Profiles) -> str:
+    """The `module` and `link` records of a manifest."""
+    records = [f"module -1 {module_record(network, profiles)}\n"]
+    layout = Layout(network, profiles, {})
+    records += [f"module {parent} {rest}\n" for parent, rest in layout.records]
+    records += [
+        f"link {source} {port} {target} {index} {delay}\n"
+        for source, port, (target, gate, index, delay) in layout.outward
+        if target != OWN and gate == "port$i"
+    ]
+    return "".join(records)

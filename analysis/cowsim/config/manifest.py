@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cowsim.config.component import Component
-from cowsim.config.faults import Fault
-from cowsim.config.layout import Placed, lay_out
+from cowsim.config.layout import structure_records
 from cowsim.config.library import Library, load_library
 from cowsim.config.ned_type import NedType
 from cowsim.config.network import NetworkBuilder
@@ -16,7 +15,6 @@ from cowsim.config.runs import Run
 from cowsim.config.scope import Keys
 from cowsim.config.settings import Settings
 from cowsim.config.unused import review_keys
-from cowsim.config.values import as_double, picoseconds
 
 _FIRST_LINE = "cowsim-manifest 1\n"
 
@@ -45,13 +43,6 @@ def _network_type(settings: Settings, library: Library) -> NedType:
     return network
 
 
-def _duration(component: Component, name: str) -> int:
-    try:
-        return picoseconds(as_double(component.parameter(name), "s"))
-    except Fault as fault:
-        raise component.plan.slots[name].place.blame(fault, f"{component.path}.{name}") from None
-
-
 def _cycle(network: Component) -> int:
     """Each model counts in the `cycle` of the nearest module that has one, or else in picoseconds."""
     cycles: dict[int, Component | None] = {}
@@ -60,7 +51,7 @@ def _cycle(network: Component) -> int:
     def visit(module: Component, clock: Component | None) -> None:
         clock = module if "cycle" in module.plan.slots else clock
         if module.plan.type.is_simple:
-            cycles.setdefault(_duration(clock, "cycle") if clock else 1, clock)
+            cycles.setdefault(clock.duration("cycle") if clock else 1, clock)
         elif module.body not in visited:
             visited.add(module.body)
             for child in module.body.children:
@@ -87,32 +78,6 @@ def _option_records(settings: Settings, network: Component) -> str:
     return "".join(f"option {name} {value}\n" for name, value in options.items() if value is not None)
 
 
-def _structure_records(tree: list[Placed], profiles: Profiles) -> str:
-    modules, links = [], []
-    delays: dict[int, int] = {}
-    for placed in tree:
-        component = placed.component
-        ports = component.gates.get("port", 0) if component.plan.type.is_simple else 0
-        parent = placed.parent.number if placed.parent else -1
-        modules.append(f"module {parent} {placed.name} {profiles.number(component)} {ports}\n")
-        for port in range(ports):
-            peer, gate, peer_port, channels = placed.follow("port$o", port)
-            if gate != "port$i" or not peer.component.plan.type.is_simple:
-                continue
-            delay = 0
-            for channel in channels:
-                profile = profiles.number(channel)
-                if profile not in delays:
-                    delays[profile] = _duration(channel, "delay") if _has_delay(channel) else 0
-                delay += delays[profile]
-            links.append(f"link {placed.number} {port} {peer.number} {peer_port} {delay}\n")
-    return "".join(modules + links)
-
-
-def _has_delay(channel: Component) -> bool:
-    return channel.plan.members.property_value("class").endswith("cDelayChannel")
-
-
 def resolve(run: Run, ned_path: Sequence[Path] = ()) -> Manifest:
     settings = Settings(run)
     library = load_library([*settings.ned_path(), *map(Path, ned_path)], beside=settings.ini.path.parent)
@@ -120,7 +85,7 @@ def resolve(run: Run, ned_path: Sequence[Path] = ()) -> Manifest:
     builder = NetworkBuilder(library, keys)
     network = builder.build(_network_type(settings, library))
     profiles = Profiles()
-    structure = _structure_records(lay_out(network), profiles)
+    structure = structure_records(network, profiles)
     options = _option_records(settings, network)
     warnings = review_keys(settings, keys, library, network.plan.type)
 

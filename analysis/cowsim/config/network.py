@@ -162,7 +162,7 @@ class NetworkBuilder:
             body.size += 1 + child.body.size
 
     def _share_or_build(self, module: Component, bodies: dict[Hashable, Body]) -> None:
-        likeness = (module.plan, *module.values.values(), *module.gates.values())
+        likeness = (module.likeness(), *module.gates.values())
         if likeness in bodies:
             module.body = bodies[likeness]
             assert module.parent

@@ -19,8 +19,8 @@ from cowsim.config.values import (
     convert,
     convert_whole,
     join,
-    ratio,
     show,
+    sizes,
     split,
 )
 
@@ -36,7 +36,7 @@ def in_one_unit(left: Value, right: Value, as_doubles: bool = False) -> tuple[Nu
     if not unit or not other:
         raise Fault(f"{show(left)} and {show(right)} need units of one kind")
     if isinstance(a, int) and isinstance(b, int) and not as_doubles:
-        smaller = unit if ratio(other, unit) > 1 else other
+        smaller = min(zip(sizes(unit, other), (unit, other), strict=True))[1]
         return convert_whole(a, unit, smaller), convert_whole(b, other, smaller), smaller
     return a, convert(b, other, unit), unit
 

@@ -36,6 +36,7 @@ class Profiles:
         self.input_files: dict[Path, None] = {}
         self.output_files: dict[Path, None] = {}
         self._recordings: dict[Plan, tuple[str, Recording]] = {}
+        self._delays: dict[Component, int] = {}
         self._by_component: dict[Component, int] = {}
         self._by_values: dict[Hashable, int] = {}
         self._by_records: dict[Hashable, int] = {}
@@ -43,11 +44,18 @@ class Profiles:
     def number(self, component: Component) -> int:
         number = self._by_component.get(component)
         if number is None:
-            likeness = (component.plan, *component.values.values())
+            likeness = component.likeness()
             if likeness not in self._by_values:
                 self._by_values[likeness] = self._add(component)
             number = self._by_component[component] = self._by_values[likeness]
         return number
+
+    def delay(self, channel: Component) -> int:
+        """In picoseconds."""
+        if channel not in self._delays:
+            has_delay = channel.plan.members.property_value("class").endswith("cDelayChannel")
+            self._delays[channel] = channel.duration("delay") if has_delay else 0
+        return self._delays[channel]
 
     def _add(self, component: Component) -> int:
         plan = component.plan

@@ -8,8 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 
 from cowsim.config.faults import Fault, Place
-from cowsim.config.quoting import unquote
 from cowsim.config.ini import GENERAL, IniFile, load_ini, parse_overrides
+from cowsim.config.quoting import unquote
 from cowsim.config.sweep import REPETITION, Sweep, holds
 from cowsim.errors import InputError
 

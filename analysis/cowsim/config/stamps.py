@@ -1,4 +1,4 @@
-"""Tells whether what was read from a file still holds."""
+"""Where what was read from a file is kept, and whether it still holds."""
 
 import os
 from pathlib import Path
@@ -13,3 +13,8 @@ def stamp(path: Path | str) -> Stamp:
     except (OSError, ValueError):
         return ()
     return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def cache_folder() -> Path:
+    """Raises a `RuntimeError` for a user without a home."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cowsim"

@@ -2,8 +2,6 @@
 
 import math
 import re
-from fractions import Fraction
-from functools import cache
 from typing import NamedTuple, TypeAlias
 
 from cowsim.config.faults import Fault
@@ -27,17 +25,20 @@ _POWERS |= {"k": 3, "M": 6, "G": 9, "T": 12}
 _BINARY = {"Ki": 2**10, "Mi": 2**20, "Gi": 2**30, "Ti": 2**40}
 
 
-def _family(unit: str, prefixes: str, base: str = "", size: int = 1) -> dict[str, tuple[str, Fraction]]:
-    scales = {"": Fraction(1)} | {prefix: Fraction(10) ** _POWERS[prefix] for prefix in prefixes}
+_ONE = 10**18  # sizes are whole numbers, which keeps conversions exact
+
+
+def _family(unit: str, prefixes: str, base: str = "", size: int = 1) -> dict[str, tuple[str, int]]:
+    scales = {"": _ONE} | {prefix: 10 ** (18 + _POWERS[prefix]) for prefix in prefixes}
     if base:
-        scales |= {prefix: Fraction(scale) for prefix, scale in _BINARY.items()}
+        scales |= {prefix: scale * _ONE for prefix, scale in _BINARY.items()}
     return {prefix + unit: (base or unit, scale * size) for prefix, scale in scales.items()}
 
 
 # Each unit's base unit, and its size in that.
 UNITS = (
     _family("s", "munpfa")
-    | {"min": ("s", Fraction(60)), "h": ("s", Fraction(3600)), "d": ("s", Fraction(86400))}
+    | {"min": ("s", 60 * _ONE), "h": ("s", 3600 * _ONE), "d": ("s", 86400 * _ONE)}
     | _family("b", "kMGT", "b")
     | _family("B", "kMGT", "b", 8)
     | _family("bps", "kMGT")
@@ -48,13 +49,12 @@ UNITS = (
 )
 
 
-@cache
-def ratio(source: str, target: str) -> Fraction:
-    """How many of `target` make one `source`."""
+def sizes(source: str, target: str) -> tuple[int, int]:
+    """Of two units of one kind."""
     if source == target:
-        return Fraction(1)
+        return _ONE, _ONE
     if source in UNITS and target in UNITS and UNITS[source][0] == UNITS[target][0]:
-        return UNITS[source][1] / UNITS[target][1]
+        return UNITS[source][1], UNITS[target][1]
     if not source:
         raise Fault(f"the number needs a unit, such as {target}")
     if not target:
@@ -62,22 +62,17 @@ def ratio(source: str, target: str) -> Fraction:
     raise Fault(f"cannot convert {source} to {target}")
 
 
-@cache
-def _sizes(source: str, target: str) -> tuple[float, float]:
-    return (1.0, 1.0) if ratio(source, target) == 1 else (float(UNITS[source][1]), float(UNITS[target][1]))
-
-
 def convert(number: Number, source: str, target: str) -> float:
     """Through the base unit, which rounds as OMNeT++ does, so that both kernels see the same doubles."""
-    size, target_size = _sizes(source, target)
-    return number * size / target_size
+    size, target_size = sizes(source, target)
+    return number * (size / _ONE) / (target_size / _ONE)
 
 
 def convert_whole(number: int, source: str, target: str) -> int:
-    exact = number * ratio(source, target)
-    if exact.denominator != 1:
+    size, target_size = sizes(source, target)
+    if number * size % target_size:
         raise Fault(f"{number}{source} is not a whole number of {target}")
-    return checked(exact.numerator)
+    return checked(number * size // target_size)
 
 
 def checked(number: int) -> int:

@@ -12,6 +12,8 @@ private:
         bytes = intParameter("smallestSize", 1, largestMessage);
         largestSize = intParameter("largestSize", bytes, largestMessage);
         batch = intParameter("batch", 1, 65536);
+        if (batch * largestSize > largestMessage)
+            refuse("batch", "times largestSize is more than 1 GiB, the most that may be in flight");
         rounds = intParameter("rounds", 1, 1000000);
     }
 

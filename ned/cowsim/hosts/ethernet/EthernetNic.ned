@@ -4,8 +4,8 @@ import cowsim.contract.Model;
 
 //
 // A store-and-forward, full-duplex Ethernet card. Each frame crosses the host's
-// bus in one transaction. The card's memory has no limit; the protocol's window
-// bounds what it holds.
+// bus in one transaction. The card's memory has no limit; the protocol bounds
+// what it holds.
 //
 // Scalars: framesSent, framesLost.
 //

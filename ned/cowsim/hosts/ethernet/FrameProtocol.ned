@@ -20,6 +20,7 @@ simple FrameProtocol extends Model
         int mtu @unit(B) = default(1500B); // the largest Ethernet payload
         int headerBytes @unit(B); // the protocol's part of each payload
         int window; // frames that may be unacknowledged on a connection
+        int sendQueue = default(8); // a connection's frames that may wait to leave, for each of its links (assumed)
         int acknowledgeEvery; // after this many frames with none going back, a bare acknowledgement is sent
         double acknowledgeDelay @unit(s) = default(1ms); // and at the latest after this time
         double resendTimeout @unit(s) = default(20ms); // without progress; it doubles each time, up to 64-fold

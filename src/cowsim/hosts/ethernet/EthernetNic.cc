@@ -31,12 +31,12 @@ void EthernetNic::finish()
     context().recordScalar("framesLost", static_cast<double>(framesLost), "");
 }
 
-void EthernetNic::attach(HostResources& itsResources, int itsHost, bool polls, Driver itsDriver)
+void EthernetNic::attach(HostResources& itsResources, int itsHost, Driver itsDriver)
 {
     resources = &itsResources;
     address = itsHost;
     driver = std::move(itsDriver);
-    if (polls)
+    if (driver.polls)
         interruptGap = 0;
 }
 
@@ -100,7 +100,10 @@ void EthernetNic::fetched(Frame* frame)
     unfetchedBytes -= ethernet::wireBytes(frame->payloadBytes);
     ++framesSent;
     sendOtherTraffic(ready);
-    sendAt(wire.send(ready, frame->payloadBytes), 0, frame);
+    const Picoseconds left = wire.send(ready, frame->payloadBytes);
+    if (frame->sequence != Frame::noData)
+        at(left, "sent", [this, destination = frame->destination] { driver.sent(destination); });
+    sendAt(left, 0, frame);
 }
 
 /// Other traffic only takes up the wire, so it needs no events: it is caught up with before each frame.
@@ -125,7 +128,7 @@ void EthernetNic::stored(Frame* frame)
 void EthernetNic::notifyDriver()
 {
     nextInterrupt = now() + interruptGap;
-    driver(ring);
+    driver.received(ring);
     ring.clear();
 }
 

@@ -8,14 +8,20 @@ namespace cowsim {
 /// A store-and-forward, full-duplex Ethernet card with one DMA engine for each direction.
 class EthernetNic : public HostPart {
 public:
-    using Driver = std::function<void(const std::vector<Frame*>& frames)>;
+    struct Driver {
+        bool polls = false;
+        /// Gets the frames that have reached memory since its last call: at once if it polls, and otherwise
+        /// with each interrupt.
+        std::function<void(const std::vector<Frame*>& frames)> received;
+        /// A frame of data for this host has left the card.
+        std::function<void(int destination)> sent;
+    };
 
     void initialize(Stage stage) override;
     void finish() override;
 
-    /// Called in Stage::Discover. The driver gets the frames that have reached memory since its last call:
-    /// at once if it polls, and otherwise with each interrupt.
-    void attach(HostResources& itsResources, int itsHost, bool polls, Driver itsDriver);
+    /// Called in Stage::Discover.
+    void attach(HostResources& itsResources, int itsHost, Driver itsDriver);
     /// Valid from Stage::Prepare on.
     int host() const { return address; }
     /// The hosts at the other end of the cable, or on the switch there. Valid from Stage::Prepare on.

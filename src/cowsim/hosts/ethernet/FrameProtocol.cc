@@ -28,6 +28,7 @@ void FrameProtocol::configure()
     fragmentBytes = mtu - headerBytes;
     const std::int64_t windowFrames = intParameter("window", 1, 4096);
     window = static_cast<std::size_t>(windowFrames);
+    sendQueue = static_cast<std::size_t>(intParameter("sendQueue", 1, 4096));
     acknowledgeEvery = std::min(windowFrames, intParameter("acknowledgeEvery", 1, 4096));
     acknowledgeDelay = timeParameter("acknowledgeDelay");
     resendTimeout = timeParameter("resendTimeout");
@@ -48,8 +49,10 @@ void FrameProtocol::attachNics()
     scheduler = &find<LinkScheduler>("^.scheduler", "a link scheduler");
     nics = findAll<EthernetNic>("^");
     for (int nic = 0; nic < static_cast<int>(nics.size()); ++nic) {
-        nics[nic]->attach(*resources, address, polling,
-                          [this, nic](const std::vector<Frame*>& arrived) { takeFrames(nic, arrived); });
+        nics[nic]->attach(*resources, address,
+                          {polling,
+                           [this, nic](const std::vector<Frame*>& arrived) { takeFrames(nic, arrived); },
+                           [this](int destination) { dequeue(connections.at(destination)); }});
         if (polling)
             resources->spin(coreFor(nic));
     }
@@ -101,7 +104,8 @@ void FrameProtocol::send(Envelope envelope)
 
 void FrameProtocol::fillWindow(Connection& connection)
 {
-    while (!connection.unsent.empty() && connection.sent.size() < window) {
+    while (!connection.unsent.empty() && connection.sent.size() < window &&
+           connection.queued < sendQueue * connection.links.size()) {
         Fragment& rest = connection.unsent.front();
         const Fragment fragment{rest.message, rest.offset, std::min(rest.bytes, fragmentBytes)};
         rest.offset += fragment.bytes;
@@ -111,6 +115,7 @@ void FrameProtocol::fillWindow(Connection& connection)
         if (connection.sent.size() == 0)
             connection.resendAt = now() + connection.timeout;
         const Sequence sequence = connection.sent.add(fragment);
+        ++connection.queued;
         const int core = coreFor(fragment.message.process);
         at(resources->copy(chargeSend(core), sendCopies * fragment.bytes, core), "framed",
            [this, &connection, sequence] { transmit(connection, sequence); });
@@ -122,6 +127,7 @@ void FrameProtocol::resend(Connection& connection, const std::vector<Sequence>& 
 {
     for (const Sequence sequence : lost) {
         ++framesResent;
+        ++connection.queued;
         at(chargeSend(coreFor(0)), "resent",
            [this, &connection, sequence] { transmit(connection, sequence); });
     }
@@ -132,14 +138,22 @@ void FrameProtocol::transmit(Connection& connection, Sequence sequence)
     const std::size_t link =
         scheduler->choose(connection.links, connection.turn++, headerBytes + fragmentBytes);
     const Fragment* fragment = connection.sent.transmit(sequence, link);
-    if (!fragment)
+    if (!fragment) {
+        dequeue(connection);
         return;
+    }
     Frame* frame = newFrame(connection);
     frame->sequence = sequence;
     frame->fragment = *fragment;
     frame->payloadBytes += fragment->bytes;
     connection.unacknowledged = 0;
     connection.links[link]->transmit(frame);
+}
+
+void FrameProtocol::dequeue(Connection& connection)
+{
+    --connection.queued;
+    fillWindow(connection);
 }
 
 /// Every frame acknowledges all that has come the other way.

@@ -22,6 +22,7 @@ private:
 
         std::deque<Fragment> unsent; ///< what is left of each message
         SendWindow sent;
+        std::size_t queued = 0; ///< frames that are due, and have not left a NIC
         Picoseconds timeout = 0;
         Picoseconds resendAt = 0;
         bool resendTimerSet = false;
@@ -43,6 +44,7 @@ private:
     void fillWindow(Connection& connection);
     void resend(Connection& connection, const std::vector<Sequence>& lost);
     void transmit(Connection& connection, Sequence sequence);
+    void dequeue(Connection& connection);
     Frame* newFrame(Connection& connection);
     void watchForTimeout(Connection& connection);
 
@@ -56,6 +58,7 @@ private:
     std::int64_t headerBytes = 0;
     std::int64_t fragmentBytes = 0;
     std::size_t window = 0;
+    std::size_t sendQueue = 0;
     std::int64_t acknowledgeEvery = 0;
     Picoseconds acknowledgeDelay = 0;
     Picoseconds resendTimeout = 0;

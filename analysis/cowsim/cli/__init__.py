@@ -18,6 +18,7 @@ COMMANDS = (
     "routes",
     "netpipe",
     "pgping",
+    "refit",
     "calibrate",
     "fnn",
 )

@@ -36,6 +36,9 @@ STUDIES: dict[str, str] = {
     "table6": "paper.tables:TABLE6",
     "causes": "paper.causes",
     # Beyond the paper.
+    "gamma": "hosts.gamma",
+    "elan4": "hosts.elan4",
+    "multiedge": "hosts.multiedge",
 }
 
 PAPER_STUDIES = tuple(name for name in STUDIES if name.startswith(("figure", "table")))

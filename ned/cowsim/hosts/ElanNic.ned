@@ -22,10 +22,10 @@ simple ElanNic extends Model like IMessageTransport
         int headerBytes @unit(B) = default(32B); // of a packet, and of a command (assumed)
         int shortLimit @unit(B) = default(64B); // the longest operation without a DMA (assumed)
         int dmaBlock @unit(B) = default(2KiB); // a DMA reads and sends this much at a time (assumed)
-        double latency @unit(s) = default(100ns); // of a packet through the NIC, in or out (assumed)
+        double latency @unit(s) = default(91.2ns); // of a packet through the NIC, in or out (fitted)
         double dmaSetupTime @unit(s) = default(1us); // the DMA engine sets up one transfer at a time (assumed)
-        double readLatency @unit(s) = default(1.46us); // from asking for a read of host memory to its data (fitted)
-        int readsInFlight = default(2); // reads of host memory that may be outstanding (chosen; see docs/elan4.md)
+        double readLatency @unit(s) = default(1.48us); // from asking for a read of host memory to its data (fitted)
+        int readsInFlight = default(2); // reads of host memory that may be outstanding (chosen; see docs/hosts-elan4.md)
     gates:
         inout port[];
 }

@@ -44,6 +44,10 @@ network FlatNeighborhood
         for i=0..wiringCount("hostLink")-1 {
             node[wiringField("hostLink", i, "a")].port[wiringField("hostLink", i, "aPort")] <--> Wire <--> switch[wiringField("hostLink", i, "b")].port[wiringField("hostLink", i, "bPort")];
         }
+        // Cabled so that the switches can refuse them.
+        for i=0..wiringCount("link")-1 {
+            switch[wiringField("link", i, "a")].port[wiringField("link", i, "aPort")] <--> Wire <--> switch[wiringField("link", i, "b")].port[wiringField("link", i, "bPort")];
+        }
         for i=0..wiringCount("host")-1 {
             node[i].service <--> Wire <--> serviceSwitch.port[i];
         }

@@ -1,0 +1,110 @@
+"""Fitting the constants of an ini file, by least squares over simulations."""
+
+import tempfile
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import pandas as pd
+
+from cowsim.campaign import Job, run_campaign
+from cowsim.errors import InputError
+from cowsim.report import Table
+from cowsim.results import Results
+from cowsim.studies.hosts.comparison import Point
+
+_STEP = 0.02  # wide enough for a difference to rise above the roughness of a packet simulation
+_MOST_STEPS = 15
+
+
+@dataclass(frozen=True)
+class Constant:
+    key: str  # as the ini file spells it
+    unit: str
+    meaning: str
+    fitted_to: str
+
+
+def _relative_errors(points: Sequence[Point]) -> list[float]:
+    return [point.error_percent for point in points]
+
+
+@dataclass(frozen=True)
+class Fit:
+    constants: Sequence[Constant]
+    jobs: Sequence[Job]
+    points: Callable[[Results], Sequence[Point]]  # those that are fitted, from the runs of `jobs`
+    misses: Callable[[Sequence[Point]], Sequence[float]] = _relative_errors
+
+
+@dataclass(frozen=True)
+class Fitted:
+    settings: dict[str, str]  # ini key -> value with its unit
+    points: Sequence[Point]
+    warnings: Sequence[str]
+
+
+def _in_force(results: Results, constant: Constant, config: str) -> str:
+    lines = results.config[results.config["run"].isin(results.runs["run"][results.runs["config"] == config])]
+    return str(lines["value"][lines["key"] == constant.key].to_list()[0])
+
+
+def constants_table(study: str, fit: Fit, results: Results) -> Table:
+    frame = pd.DataFrame(
+        {
+            "Constant": f"`{constant.key}`",
+            "Value": _in_force(results, constant, fit.jobs[0].config),
+            "Meaning": constant.meaning,
+            "Fitted to": constant.fitted_to,
+        }
+        for constant in fit.constants
+    )
+    caption = (
+        f"The fitted constants; `cowsim refit {study}` finds them again. All others are assumed, and are in "
+        f"`simulations/{study}/omnetpp.ini` and the NED files."
+    )
+    return Table(frame, caption)
+
+
+def _first_guess(results: Results, constant: Constant, config: str) -> float:
+    text = _in_force(results, constant, config)
+    number = pd.to_numeric(text.removesuffix(constant.unit), errors="coerce")
+    if not (text.endswith(constant.unit) and number > 0):
+        raise InputError(
+            f"{constant.key} is fitted, and must start above 0 and in {constant.unit}, not at {text}"
+        )
+    return float(number)
+
+
+def refit(fit: Fit, overrides: Sequence[str] = ()) -> Fitted:
+    """Starts from the ini file. `overrides` change its assumptions, or the first guess of a constant."""
+    from scipy.optimize import least_squares
+
+    warnings: list[str] = []
+    with tempfile.TemporaryDirectory(prefix="cowsim-") as folder:
+
+        def simulate(settings: dict[str, str]) -> Results:
+            lines = [*(f"{key} = {value}" for key, value in settings.items()), *overrides]
+            jobs = [replace(job, overrides=(*lines, *job.overrides)) for job in fit.jobs]
+            campaign = run_campaign(jobs, Path(folder), workers=1, progress=False)
+            campaign.check()
+            warnings.extend(() if settings else campaign.warnings)
+            return campaign.load()
+
+        unfitted = simulate({})
+        guesses = [_first_guess(unfitted, constant, fit.jobs[0].config) for constant in fit.constants]
+
+        def scaled(factors: Sequence[float], digits: int = 6) -> dict[str, str]:
+            parts = zip(fit.constants, guesses, factors, strict=True)
+            return {each.key: f"{guess * factor:.{digits}g}{each.unit}" for each, guess, factor in parts}
+
+        solution = least_squares(
+            lambda factors: fit.misses(fit.points(simulate(scaled(factors)))),
+            [1.0] * len(guesses),
+            bounds=(0, 1000),
+            diff_step=_STEP,
+            xtol=1e-3,
+            max_nfev=_MOST_STEPS,
+        )
+        settings = scaled(solution.x, digits=3)
+        return Fitted(settings, fit.points(simulate(settings)), warnings)

@@ -14,6 +14,7 @@ from cowsim.topology.model import Link, Node, Topology
 MAX_SWITCHES = 4096
 MAX_HOSTS = 65536
 MAX_LINKS = 2**20
+MAX_NESTING = 100
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
@@ -54,12 +55,16 @@ class Draft:
     source: str
     devices: dict[Hashable, Device] = field(default_factory=dict)
     cables: list[Cable] = field(default_factory=list)
+    _warned: set[str] = field(default_factory=set)
 
     def refuse(self, cause: str, line: int | None = None) -> NoReturn:
         raise InputError(cause, self.source, line)
 
     def warn(self, text: str, line: int | None = None) -> None:
-        warn(self.source, line, text)
+        """Each text is given once, with its first line."""
+        if text not in self._warned:
+            self._warned.add(text)
+            warn(self.source, line, text)
 
     def add_device(self, key: Hashable, device: Device) -> Device:
         if key in self.devices:
@@ -85,7 +90,7 @@ class Draft:
 
     def build(self, hosts_per_switch: int | None) -> Topology:
         if not self.devices:
-            self.refuse("it names no switches and no hosts")
+            self.refuse("it names no switches and no hosts", 1)
         switches, hosts = self._ordered(is_host=False), self._ordered(is_host=True)
         number = {key: place for keys in (switches, hosts) for place, key in enumerate(keys)}
         cables = self._pair_arcs(self._usable_cables())

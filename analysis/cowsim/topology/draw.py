@@ -43,10 +43,16 @@ def draw_network(
 
     fills = [_SWITCH if hosts else _HOSTLESS for hosts in topology.hosts_on_switches()]
     size = min(260, 12000 / count)
-    axes.scatter(*places.T, s=size, c=fills, edgecolors="#33414f", linewidths=0.6, zorder=3)
+    axes.scatter(*places.T, s=size, c=fills, edgecolors="#33414f", linewidths=0.6, zorder=3, clip_on=False)
     if root is not None:
         axes.scatter(
-            *places[root], s=max(1.5 * size, 60), c=_ROOT, edgecolors="black", zorder=4, label="root"
+            *places[root],
+            s=max(1.5 * size, 60),
+            c=_ROOT,
+            edgecolors="black",
+            zorder=4,
+            label="root",
+            clip_on=False,
         )
     if count <= _LARGEST_LABELLED:
         for number, (x, y) in enumerate(places):

@@ -23,7 +23,7 @@ _SIGNATURE_REACH = 2**16
 _SIGNATURES = {
     "graphml": r"\A\s*<[?!a-z]",
     "dot": r'\A\s*(?:strict\s+)?(?:di)?graph\b\s*(?:(?:"[^"]*"|[^\s{\["]+)\s*)?(?://.*\s*)?\{',
-    "gml": r"^[ \t]*graph\s*\[",
+    "gml": r'^[ \t]*(?:\w+[ \t]+(?:"[^"\n]*"|[\d.]+)[ \t]+)*graph\s*\[\s*(?:[a-z_#\]]|\Z)',
     "ned": r"^[ \t]*(?:package\s+[\w.]+\s*;|(?:network|module|simple)\s+\w+\s*(?:\{|//|extends\b|like\b))",
     "slurm": r"^[ \t]*(?:Switch|Block)Name[ \t]*=",
     "ibnet": r'^[ \t]*(?:Switch|Ca|Hca|Rt)[ \t]+\d+[ \t]+"',

@@ -4,12 +4,17 @@ import re
 
 from cowsim.topology.draft import Cable, Device, Draft
 
-_COMMENT = re.compile(r"(?:#|//).*|/\*(?s:.*?)\*/")
+_COMMENT = re.compile(r"(?:#|//).*|/\*(?s:.*?\*/|(?P<unclosed>.*))")
 _KINDS = ("router", "node")
 
 
 def read(text: str, draft: Draft) -> None:
-    uncommented = _COMMENT.sub(lambda comment: " " + "\n" * comment[0].count("\n"), text)
+    def blank(comment: re.Match[str]) -> str:
+        if comment["unclosed"] is not None:
+            draft.refuse("this comment has no closing */", text.count("\n", 0, comment.start()) + 1)
+        return " " + "\n" * comment[0].count("\n")
+
+    uncommented = _COMMENT.sub(blank, text)
     # A link that one end names again is still one link.
     arcs: dict[tuple[str, str], Cable] = {}
     for line, row in enumerate(uncommented.lower().split("\n"), 1):

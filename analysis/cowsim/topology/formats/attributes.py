@@ -9,10 +9,11 @@ from cowsim.topology.draft import Cable, Device, Draft, is_whole_number
 
 Attributes = Mapping[str, str]
 
-_METRES = ("metres", "meters", "length_m")
+_METRES = ("metres", "meters", "length_m", "length (m)")
+_WITHOUT_UNIT = ("length", "cable_length", "distance", "latency", "delay")
 _SOURCE_PORT = ("source_port", "sourceport", "src_port", "tailport")
 _TARGET_PORT = ("target_port", "targetport", "dst_port", "headport")
-EDGE_ATTRIBUTES = frozenset((*_METRES, "cycles", *_SOURCE_PORT, *_TARGET_PORT))
+EDGE_ATTRIBUTES = frozenset((*_METRES, *_WITHOUT_UNIT, "cycles", *_SOURCE_PORT, *_TARGET_PORT))
 
 
 def _first(attributes: Attributes, names: tuple[str, ...]) -> str:
@@ -42,11 +43,17 @@ def add_edge(
     cable = Cable(a, b, line, directed=directed)
     if attributes:
         ports = (_first(attributes, names) for names in (_SOURCE_PORT, _TARGET_PORT))
-        cable.a_port, cable.b_port = (int(port) if is_whole_number(port) else None for port in ports)
+        # A port of a drawing may be a word, such as "n" for north.
+        digits = (port.removesuffix(".0") for port in ports)
+        cable.a_port, cable.b_port = (int(port) if is_whole_number(port) else None for port in digits)
         if metres := _first(attributes, _METRES):
             cable.metres = _length(draft, metres, line)
         if attributes.get("cycles"):
             cable.cycles = draft.whole_number(attributes["cycles"], "cycles", line)
+        if not (cable.metres or cable.cycles) and (vague := attributes.keys() & _WITHOUT_UNIT):
+            draft.warn(
+                f"ignored {min(vague)}, whose unit is unknown; call it metres or cycles to use it", line
+            )
     draft.add_cable(cable)
 
 

@@ -1,32 +1,35 @@
 """GML. networkx's reader refuses the parallel links and repeated labels of real files."""
 
 import html
-import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from lark import Tree
 
 from cowsim.topology.draft import Draft
 from cowsim.topology.formats.attributes import add_edge, add_node
-from cowsim.topology.formats.tokens import Tokens
-
-_TOKEN = re.compile(r'(?P<skip>\s+|#.*)|(?P<string>"[^"]*")|(?P<bracket>[\[\]])|(?P<word>[^\s\[\]"]+)')
+from cowsim.topology.formats.grammar import parse
 
 
-@dataclass
-class _Block:
+class _Block(NamedTuple):
     key: str
     line: int
-    values: dict[str, str] = field(default_factory=dict)
-    children: list["_Block"] = field(default_factory=list)
+    values: dict[str, str]
+    entries: list[Tree[Any]]
+
+
+def _blocks(entries: list[Any]) -> Iterator[_Block]:
+    for key, *inside in (entry.children for entry in entries if entry.data == "block"):
+        pairs = (entry.children for entry in inside if entry.data == "value")
+        values = {name.lower(): html.unescape(value.strip('"')) for name, value in pairs}
+        yield _Block(key.lower(), key.line, values, inside)
 
 
 def read(text: str, draft: Draft) -> None:
-    tokens = Tokens(text, _TOKEN, draft)
-    top = _block(tokens, _Block("", 1), 0)
-    if tokens.kind != "end":
-        tokens.refuse("a key")
-    graphs = [block for block in top.children if block.key == "graph"]
+    graphs = [block for block in _blocks(parse("gml", text, draft).children) if block.key == "graph"]
     if len(graphs) != 1:
-        draft.refuse(f"expected one graph in this GML file, not {len(graphs)}")
+        line = graphs[1].line if graphs else 1
+        draft.refuse(f"expected one graph in this GML file, not {len(graphs)}", line)
     directed = graphs[0].values.get("directed") == "1"
 
     def required(block: _Block, key: str) -> str:
@@ -34,26 +37,9 @@ def read(text: str, draft: Draft) -> None:
             draft.refuse(f"this {block.key} has no {key}", block.line)
         return block.values[key]
 
-    for block in graphs[0].children:
+    for block in _blocks(graphs[0].entries):
         if block.key == "node":
             add_node(draft, required(block, "id"), block.values, block.line)
         elif block.key == "edge":
             ends = required(block, "source"), required(block, "target")
             add_edge(draft, *ends, block.values, directed, block.line)
-
-
-def _block(tokens: Tokens, block: _Block, depth: int) -> _Block:
-    tokens.check_depth(depth)
-    while tokens.kind == "word":
-        line = tokens.line
-        if not tokens.text[0].isalpha() and tokens.text[0] != "_":
-            tokens.refuse("a key")
-        key = tokens.take().lower()
-        if tokens.accept("["):
-            block.children.append(_block(tokens, _Block(key, line), depth + 1))
-            tokens.expect("]")
-        elif tokens.kind in ("word", "string"):
-            block.values[key] = html.unescape(tokens.take().strip('"'))
-        else:
-            tokens.refuse(f"a value for {key}")
-    return block

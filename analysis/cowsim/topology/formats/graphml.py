@@ -9,9 +9,8 @@ from xml.sax.xmlreader import AttributesImpl
 from defusedxml import DefusedXmlException
 from defusedxml.expatreader import DefusedExpatParser
 
-from cowsim.topology.draft import Draft
+from cowsim.topology.draft import MAX_NESTING, Draft
 from cowsim.topology.formats.attributes import add_edge, add_node
-from cowsim.topology.formats.tokens import MAX_NESTING
 
 
 @dataclass

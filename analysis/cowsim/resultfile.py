@@ -22,7 +22,8 @@ _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\r": "\\r", "\
 # One match takes a whole scalar or parameter with its attributes, or a whole block of vector data: these
 # are nearly all of a file, and their names and attributes repeat from one run to the next.
 _RECORD = re.compile(
-    rf"((?:scalar|par) {_TOKEN} {_TOKEN}) ({_TOKEN})\n((?:attr [^\n]*+\n)*+)|((?:\d[^\n]*+\n)++|[^\n]*+\n)"
+    rf"((?:scalar|par) {_TOKEN} {_TOKEN}) ({_TOKEN})\n((?:attr [^\n]*+\n)*+)"
+    r"|((?:[ \t]*+\d[^\n]*+\n)++)|([^\n]*+)\n"
 )
 _TOKEN_COUNTS = {
     "version": (2,),
@@ -63,9 +64,11 @@ def split(line: str) -> list[str]:
 
 def number(token: str) -> float:
     try:
-        return float(token)
+        if "_" not in token:
+            return float(token)
     except ValueError:
-        raise ValueError(f"{token!r} is not a number") from None
+        pass
+    raise ValueError(f"{token!r} is not a number")
 
 
 class Item(NamedTuple):
@@ -128,6 +131,7 @@ class _Parser:
         self.in_header = False
         self.open_lines: list[list[str]] = []  # an item whose attributes may still follow
         self.open_unit = ""
+        self.last_items: list[Item] = []  # the list that took the latest value
 
     @property
     def run(self) -> RunRecords:
@@ -139,10 +143,11 @@ class _Parser:
         run = self.run
         if item.kind == "scalar":
             run.scalar_values.append(number(token))
-            run.scalar_items.append(item)
+            self.last_items = run.scalar_items
         else:
             run.parameter_tokens.append(token)
-            run.parameter_items.append(item)
+            self.last_items = run.parameter_items
+        self.last_items.append(item)
 
     def close_item(self) -> None:
         self.in_header = False
@@ -195,8 +200,10 @@ class _Parser:
             (run.attributes if kind == "attr" else run.itervars)[key] = value
         elif kind != "attr":
             raise ValueError(f"a {kind!r} line belongs under a 'run' line")
-        elif key == "unit":
-            self.open_unit = value if self.open_lines else ""
+        elif key == "unit" and self.open_lines:
+            self.open_unit = value
+        elif key == "unit" and self.last_items:
+            self.last_items[-1] = self.last_items[-1]._replace(unit=value)
 
     def open_item(self, tokens: list[str]) -> None:
         self.close_item()
@@ -214,9 +221,9 @@ class _Parser:
 class ResultFile:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._text = read_text(path, LARGEST_FILE)
-        if not self._text.endswith("\n"):
-            raise self.error("the file is cut short: its last line has no end", len(self._text))
+        self._text = read_text(path, LARGEST_FILE).rstrip(" \t")
+        if not self._text:
+            raise InputError("the file is empty", path)
         self.runs = self._parse()
 
     def error(self, cause: str, offset: int, lines_after: int = 0) -> InputError:
@@ -224,20 +231,22 @@ class ResultFile:
 
     def _parse(self) -> list[RunRecords]:
         parser = _Parser()
-        for match in _RECORD.finditer(self._text):
-            head, value, attributes, other = match.groups()
+        for match in _RECORD.finditer(self._text, 0, self._text.rfind("\n") + 1):
+            head, value, attributes, data, line = match.groups()
             try:
                 if head:
                     parser.close_item()
                     parser.add_value(_item(head, attributes), value)
-                elif other[0].isdecimal() and parser.runs:
+                elif data and parser.runs:
                     parser.close_item()
-                    parser.run.data_blocks.append((match.start(), other))
+                    parser.run.data_blocks.append((match.start(), data))
                 else:
-                    parser.take_line(other[: other.index("\n")])
+                    parser.take_line(data.partition("\n")[0] if data else line)
             except ValueError as error:
                 raise self._first_fault(match, str(error)) from None
         parser.close_item()
+        if not self._text.endswith("\n"):
+            raise self.error("the file is cut short: its last line has no end", len(self._text))
         if not parser.runs:
             raise self.error("the file has no 'run' line", 0)
         return parser.runs

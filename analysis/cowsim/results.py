@@ -55,7 +55,9 @@ class Results:
             raise InputError(f"{module_suffix!r} has several scalars {name!r} in one run; name one module")
         values = chosen.pivot(index="run", columns="name", values="value")[chosen["name"].unique()]
         runs = self.runs[[*_IDENTITY, *self.itervars]]
-        return runs.join(values.rename_axis(columns=None), on="run", lsuffix="_itervar")
+        runs = runs.rename(columns={name: f"{name}_itervar" for name in self.itervars if name in values})
+        values = values.rename(columns={name: f"{name}_scalar" for name in _IDENTITY})
+        return runs.join(values.rename_axis(columns=None), on="run")
 
 
 class _LongTable:

@@ -97,7 +97,7 @@ class _Driver:
                 self.preparing[self.local.submit(_prepare, self.runs[index], self.store)] = index
             futures: list[Future[Any]] = [*self.simulating, *self.preparing]
             wait(futures, _SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED)
-            if self.remote and time.monotonic() > next_check:
+            if self.remote and (time.monotonic() > next_check or any(map(Future.cancelled, futures))):
                 next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
                 self.remote.count_threads()
             for future in [future for future in futures if future.done()]:

@@ -1,10 +1,12 @@
 """Simulating on Dask workers that share no disk with this machine."""
 
+import logging
 import sys
 import tempfile
 import warnings
 from collections.abc import Mapping
 from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
 
 from distributed import Client
@@ -15,6 +17,7 @@ from cowsim.campaign.tasks import Mirror, Task
 from cowsim.errors import CowsimError, InputError
 
 _CONNECT_SECONDS = 10
+_CLOSE_SECONDS = 2
 _QUEUED_AHEAD = 16  # keeps workers busy, and shows an adaptive cluster that there is work
 
 
@@ -39,6 +42,8 @@ class RemotePool:
     """The scheduler itself moves a lost worker's tasks to the others."""
 
     def __init__(self, address: str) -> None:
+        # The client logs tracebacks of the faults that it also raises.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
             self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
@@ -49,11 +54,13 @@ class RemotePool:
             print(f"cowsim: waiting for workers to join {address}", file=sys.stderr)
 
     def count_threads(self) -> int:
-        if self._client.status != "running":
-            raise CowsimError("the Dask scheduler is lost; repeat the command to run what is missing")
-        threads: int = sum(self._client.nthreads().values())
-        self.size = threads + _QUEUED_AHEAD
-        return threads
+        """Also notices that the scheduler is lost, which ends the campaign."""
+        if self._client.status == "running":
+            with suppress(OSError):
+                threads: int = sum(self._client.nthreads().values())
+                self.size = threads + _QUEUED_AHEAD
+                return threads
+        raise CowsimError("the Dask scheduler is lost; repeat the command to run what is missing")
 
     def submit(self, task: Task) -> Future[bytes]:
         files = {path: path.read_bytes() for path in task.shipped_files() if file_digest(path) != ABSENT}
@@ -63,4 +70,5 @@ class RemotePool:
         return future
 
     def close(self) -> None:
-        self._client.close()
+        with suppress(OSError):
+            self._client.close(_CLOSE_SECONDS)

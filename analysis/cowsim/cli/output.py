@@ -5,10 +5,6 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
 
 def _plain(value: Any) -> Any:
     """JSON has neither NaN nor numpy scalars."""
@@ -25,22 +21,26 @@ def print_json(value: Any) -> None:
     print(json.dumps(_plain(value), indent=2))
 
 
-def _cell(value: Any) -> Text:
+def _cell(value: Any) -> str:
     value = _plain(value)
     if isinstance(value, bool):
-        return Text("yes" if value else "no")
+        return "yes" if value else "no"
     if isinstance(value, float):
-        return Text(f"{value:.5g}" if abs(value) < 1e5 else f"{value:.0f}")
-    return Text("-" if value is None else str(value))
+        return f"{value:.5g}" if abs(value) < 1e5 else f"{value:.0f}"
+    return "-" if value is None else str(value)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Headings carry the units. Cells are never read as markup, and never cut short."""
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
     table = Table(box=None, pad_edge=False, show_header=any(headings))
     for heading in headings:
         table.add_column(Text(heading), overflow="fold")
     for row in rows:
-        table.add_row(*map(_cell, row))
+        table.add_row(*(Text(_cell(value)) for value in row))
     console = Console()
     if not console.is_terminal:
         console.width = 400

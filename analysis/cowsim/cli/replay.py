@@ -9,6 +9,7 @@ import typer
 
 from cowsim.cli import cluster_options as shared
 from cowsim.cli.options import JsonOutput, TopologyArgument
+from cowsim.cli.output import print_json
 from cowsim.cluster.replay import replay_trace
 from cowsim.cluster.settings import Options
 
@@ -26,8 +27,6 @@ def command(
     """Print the cycles at which each packet of a trace is injected and delivered, as CSV."""
     text = replay_trace(topology, trace, shared.one_routing(routing, routes), options)
     if as_json:
-        from cowsim.cli.output import print_json
-
         rows = csv.DictReader(text.splitlines())
         print_json([{key: int(value) if value else None for key, value in row.items()} for row in rows])
     else:

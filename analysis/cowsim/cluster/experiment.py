@@ -5,6 +5,7 @@ import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 
 from cowsim import config
@@ -60,7 +61,7 @@ class Experiment:
             f"*.topology = {config.ned_string(self.network.cluster_spec(self.folder))}",
         ]
         self._tables = 0
-        self._warnings: list[str] = []
+        self._warnings: list[list[str]] = []
         self._cycle_ps = self._ask_cycle_ps(preset) if settings.counts_cycles(options) or preset.ports else 0
         self._timing_lines = settings.timing_lines(options, self._cycle_ps)
 
@@ -103,6 +104,7 @@ class Experiment:
     ) -> Campaign:
         """Writes `name`.ini with these configurations, and runs them in order. A failed run is raised."""
         lines = [
+            *(f"# run with --set {line}" for line in self.user_lines),
             "[General]",
             *self._network_lines,
             *self._timing_lines,
@@ -118,12 +120,14 @@ class Experiment:
             campaign = run_campaign(jobs, self.folder / "results", self.kernel, workers, scheduler, progress)
             if campaign.failures:
                 raise campaign.failures[0].error
-        self._warnings += map(self._renamed, campaign.warnings)
+        self._warnings.append(list(map(self._renamed, campaign.warnings)))
         return campaign
 
     def log_warnings(self) -> None:
-        for warning in dict.fromkeys(self._warnings):
-            _log.warning("%s", warning)
+        """A setting is not called unused if one of the ini files has used it."""
+        for warning in dict.fromkeys(chain.from_iterable(self._warnings)):
+            if not warning.startswith("--set") or all(warning in others for others in self._warnings):
+                _log.warning("%s", warning)
 
     def _renamed(self, message: str) -> str:
         """Puts the option that the user gave in place of a line of our own files."""

@@ -18,7 +18,13 @@ from cowsim.routing.survey import TopologySource
 
 STATES = ("steady", "saturated", "deadlocked", "too short", "drained")
 
-_COUNTS = ("delivered", "undelivered", "hosts")
+_COUNTS = {
+    "delivered": "delivered",
+    "undelivered": "undelivered",
+    "hosts": "hosts",
+    "itb_overflows": "itbOverflows",
+    "pool_peak_bytes": "poolPeak",
+}
 _MEASURES = {
     "offered": "offered",
     "accepted": "accepted",
@@ -34,8 +40,6 @@ _MEASURES = {
     "itb_ns": "itbTime",
     "itbs_per_message": "itbsPerMessage",
     "switch_visits_per_message": "switchVisitsPerMessage",
-    "itb_overflows": "itbOverflows",
-    "pool_peak_bytes": "poolPeak",
     "host_link_use": "hostLinkUse",
 }
 
@@ -46,7 +50,7 @@ def routing_label(routing: Routing | Algorithm) -> str:
 
 def state_of(run: RunRecords) -> str:
     scalars = run.scalars_of("monitor")
-    if not scalars.keys() >= {"state", *_COUNTS}:
+    if not scalars.keys() >= {"state", *_COUNTS.values()}:
         raise InputError("--set: the monitor's scalars must stay recorded")
     return STATES[int(scalars["state"])]
 
@@ -54,7 +58,7 @@ def state_of(run: RunRecords) -> str:
 def origin_of(run: RunRecords) -> dict[str, Any]:
     """What traces a number to the simulation that gave it."""
     return {
-        "run": run.id,
+        "run": run.attributes["configname"],  # unlike the run id, it does not depend on the folder
         "seed": int(run.attributes["seedset"]),
         "version": run.attributes["cowsimVersion"],
         "kernel": run.attributes["cowsimKernel"],
@@ -68,7 +72,7 @@ def point_of(run: RunRecords) -> dict[str, Any]:
     return {
         "state": state,
         "saturated": state == "saturated",
-        **{key: int(scalars[key]) for key in _COUNTS},
+        **{key: int(scalars[name]) for key, name in _COUNTS.items()},
         **{key: scalars.get(name, math.nan) for key, name in _MEASURES.items()},
         **origin_of(run),
     }

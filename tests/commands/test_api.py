@@ -1,0 +1,97 @@
+"""Each call of the Python API, on networks small enough to work out by hand."""
+
+import networkx as nx
+import pandas as pd
+import pytest
+
+import cowsim
+from cowsim.errors import DeadlockError, InputError
+from support import REPLAY
+
+ROUGH = {"seeds": 2, "messages": 300, "jobs": 1, "set": ["**.warmupFactor=10", "**.resolution=0.2"]}
+
+
+def clockwise(graph, first, last):
+    return [(first + step) % len(graph) for step in range((last - first) % len(graph) + 1)]
+
+
+def clockwise_with_itbs(graph, first, last):
+    start, *middle, end = clockwise(graph, first, last)
+    return [start, *(stop for switch in middle for stop in (switch, cowsim.ITB)), end]
+
+
+def test_topology_info():
+    (facts,) = cowsim.topology_info(nx.petersen_graph(), hosts_per_switch=2).to_dict("records")
+    assert facts.items() >= {"switches": 10, "links": 15, "hosts": 20, "diameter": 2}.items()
+
+
+def test_simulate():
+    point = cowsim.simulate(nx.Graph([("a", "b")]), "UD", 1e-4, bytes=10, messages=100, hosts_per_switch=1)
+    assert point[["hosts", "delivered", "wire_ns"]].values.tolist() == [[2, 100, (2 * 32 + 8 + 3 + 9) * 6.25]]
+
+
+def test_replay():
+    case = REPLAY / "by-hand"
+    found = cowsim.replay(case / "links.txt", pd.read_csv(case / "packets.csv"))
+    pd.testing.assert_frame_equal(found, pd.read_csv(case / "expected.csv"))
+    with pytest.raises(DeadlockError):
+        cowsim.replay(REPLAY / "deadlock" / "links.txt", REPLAY / "deadlock" / "packets.csv")
+
+
+def test_routes_avoid_failed_links_and_switches():
+    def routes(**failures):
+        found = cowsim.routes(nx.cycle_graph(4), hosts_per_switch=1, **failures)
+        return found.set_index(["source", "destination"])["route"]
+
+    assert routes()[0, 1] == "1 0"
+    assert routes(failed_links=[(0, 1)])[0, 1] == "2 2 1 0"
+    assert sorted(routes(failed_switches=[1]).index) == [(0, 2), (0, 3), (2, 0), (2, 3), (3, 0), (3, 2)]
+
+
+def test_bounds_take_names_and_functions():
+    found = cowsim.bounds(nx.cycle_graph(5), ["UD", "UD_ITB", clockwise], hosts_per_switch=1)
+    assert found["routing"].tolist() == ["UD", "UD_ITB", "clockwise"]
+    assert found["deadlock_free"].tolist() == [True, True, False]
+    assert found["mean_hops"].tolist() == pytest.approx([1.6, 1.5, 2.5])
+    assert found["mean_itbs"].tolist() == pytest.approx([0, 0.1, 0])
+    # A link carries 10 of the pairs, at a quarter of a host's load each, with 1 to 4 route bytes left.
+    cycles = sum(count * (24 + 35 + left) for left, count in ((1, 4), (2, 3), (3, 2), (4, 1))) / 4
+    assert found["throughput_bound"].iloc[2] == pytest.approx(32 / (cycles * 6.25))
+    assert (found["throughput_bound"] <= found["lp_bound"]).all()
+
+
+def test_compare_leaves_out_failed_links():
+    options = ROUGH | {"messages": 3000, "pattern": "bursty"}
+    found = cowsim.compare(nx.cycle_graph(4), "UD", failed_links=[(3, 0)], root=2, **options)
+    (row,) = found.summary.to_dict("records")
+    assert found.links[["switch_a", "switch_b"]].values.tolist() == [[0, 1], [1, 2], [2, 3]]
+    assert (row["busiest_link"], row["root"]) == ("1-2", 2)
+    # 8 hosts send 8/15 of their packets over the middle link, half of them with two switches ahead.
+    assert row["route_bound"] == pytest.approx(32 / (8 * 8 / 15 * (24 + 35 + 1.5) * 6.25))
+    assert found.searches["saturation"].mean() == pytest.approx(row["saturation"])
+    assert found.curves.empty
+
+
+def test_compare_tells_which_routes_can_deadlock():
+    routings = {"plain": clockwise, "buffered": clockwise_with_itbs}
+    with pytest.raises(InputError, match="->"):
+        cowsim.compare("ring:5", routings, hosts_per_switch=1, **ROUGH)
+    found = cowsim.compare("ring:5", routings, bytes=512, hosts_per_switch=1, allow_deadlock=True, **ROUGH)
+    summary = found.summary.set_index("routing")
+    assert summary["deadlock_free"].to_dict() == {"plain": False, "buffered": True}
+    assert summary["deadlocked"].to_dict() == {"plain": True, "buffered": False}
+    assert summary["saturation"].isna().tolist() == [True, False]
+
+
+def test_run(tmp_path):
+    ini = tmp_path / "my.ini"
+    ini.write_text('[General]\nnetwork = cowsim.networks.Cluster\n*.topology = "ring:${n=3,4}"\n')
+    results = cowsim.run(ini, out=tmp_path, set=["**.messages=10", "**.warmupFactor=1"], seed=5, jobs=1)
+    assert results.wide("monitor")[["n", "hosts", "seedset"]].values.tolist() == [[3, 12, 5], [4, 16, 5]]
+
+
+def test_bad_arguments():
+    with pytest.raises(TypeError, match="unknown option 'sede'"):
+        cowsim.simulate("ring:4", sede=1)
+    with pytest.raises(InputError, match="disconnected"):
+        cowsim.simulate(nx.Graph([(0, 1), (2, 3)]))

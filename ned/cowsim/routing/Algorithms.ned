@@ -77,15 +77,20 @@ simple SmartRoutingItb extends SmartRouting like IRoutingAlgorithm
 }
 
 //
-// Balanced shortest paths with an ITB at every switch on the way. A switch's
-// k-th host buffers for its k-th link, and so acts as that link's output queue.
+// Paths on which a switch's k-th host buffers for its k-th link, and so acts as
+// that link's output queue. They start as balanced shortest paths with an ITB at
+// every switch on the way. Each pass then lays every path anew where an estimate
+// of blocking under uniform traffic finds it cheapest, which drops the ITBs that
+// do not pay. A turn from down to up always keeps its ITB.
 //
 simple QueuedPaths extends Model like IRoutingAlgorithm
 {
     parameters:
         @model(QueuedPaths);
         @display("i=block/routing");
-        int ways = default(4); // paths of a switch pair, over which its host pairs are dealt out
+        int ways = default(4); // paths of a switch pair, over which its host pairs are dealt out; large networks get fewer
+        int passes = default(5); // 0 keeps the plain form; large networks get fewer
+        int detour = default(1); // links that a pass may add to a shortest path
 }
 
 //

@@ -21,3 +21,16 @@ simple ContentionDetector extends Model like IContentionDetector
         @statistic[coefficient](title="contention coefficient"; record=mean,max,vector?; interpolationmode=sample-hold);
         @statistic[congested](title="share of packets that leave the detector on"; record=mean,vector?; interpolationmode=sample-hold);
 }
+
+//
+// A ~ContentionDetector that takes a run of slow packets, not one, to turn on,
+// and longer to turn off. Its values are fitted on the networks random:N:101 to 103.
+//
+simple PatientDetector extends ContentionDetector like IContentionDetector
+{
+    parameters:
+        riseWeight = default(0.9);
+        fallWeight = default(0.98);
+        onThreshold = default(1.9);
+        offThreshold = default(1.15);
+}

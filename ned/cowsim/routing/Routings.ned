@@ -132,7 +132,7 @@ module UD_ITB_QUEUE like IPathSelector
             congestedTable = default("QUEUE");
             @display("p=60,50");
         }
-        detector: <default("ContentionDetector")> like IContentionDetector {
+        detector: <default("PatientDetector")> like IContentionDetector {
             @display("p=180,50");
         }
 }

@@ -10,7 +10,6 @@ class Detector : public Component {
 public:
     virtual bool isCongested() const = 0;
     virtual void packetSent(Cycles injectionDelay, Flits length) = 0;
-    virtual void packetInTransit(int /*queued*/) {}
     virtual void restart() = 0;
 };
 

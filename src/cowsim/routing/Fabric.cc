@@ -39,6 +39,8 @@ Fabric::Fabric(Cabling connected)
             edges.push_back(at);
     }
     channelStart.push_back(channelCount());
+    for (Channel& link : channels)
+        link.farLink = channels[channelAtPort[link.to][portsOf(link.from)[link.port].port]].link;
     for (int host = 0; host < hostCount(); ++host)
         if (isActive(host))
             active.push_back(host);

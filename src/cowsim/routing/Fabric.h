@@ -13,8 +13,9 @@ namespace cowsim {
 struct Channel {
     int from = 0;
     int to = 0;
-    RouteFlit port = 0; ///< of `from`
-    RouteFlit link = 0; ///< its place among the channels that leave `from`
+    RouteFlit port = 0;    ///< of `from`
+    RouteFlit link = 0;    ///< its place among the channels that leave `from`
+    RouteFlit farLink = 0; ///< that of the cable's other direction
 };
 
 /// A working cable between a host and a switch.

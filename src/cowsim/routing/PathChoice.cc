@@ -94,20 +94,17 @@ std::unique_ptr<PathTable> choosePaths(const Fabric& fabric, const MoveGraph& gr
         std::clamp(static_cast<int>(enoughPaths / (edges.size() * edges.size())), 1, choice.ways);
     auto table = std::make_unique<PathTable>(fabric, ways, mixKey(choice.key, "ITB hosts"), root);
     Candidates candidates(graph, choice.fewestItbs);
-    std::vector<Step> paths;
     for (const int to : edges) {
         candidates.aimAt(to);
         const std::uint64_t key = mixKey(choice.key, static_cast<std::uint64_t>(to));
-        for (const int from : edges) {
-            Random random(scramble(key + from));
-            paths.clear();
-            for (int way = 0; way < ways; ++way) {
+        for (int way = 0; way < ways; ++way) {
+            table->setPaths(to, way, [&](int from, std::vector<Step>& steps) {
+                Random random(scramble(key + from + static_cast<std::uint64_t>(way) * fabric.switchCount()));
                 if (choice.first)
-                    candidates.takeFirst(from, paths);
+                    candidates.takeFirst(from, steps);
                 else
-                    candidates.draw(from, random, paths);
-            }
-            table->add(from, to, paths);
+                    candidates.draw(from, random, steps);
+            });
         }
     }
     if (choice.balance)

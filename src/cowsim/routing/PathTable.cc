@@ -18,7 +18,8 @@ void checkSize(std::size_t steps)
 } // namespace
 
 PathTable::PathTable(const Fabric& itsFabric, int itsWays, std::uint64_t key, std::optional<int> root)
-    : fabric(&itsFabric), ways(itsWays), itbKey(key), treeRoot(root), columns(itsFabric.switchCount())
+    : fabric(&itsFabric), ways(itsWays), itbKey(key), treeRoot(root),
+      columns(static_cast<std::size_t>(itsFabric.switchCount()) * itsWays)
 {
     std::size_t fewestSteps = 0;
     for (const int from : fabric->edgeSwitches())
@@ -27,17 +28,11 @@ PathTable::PathTable(const Fabric& itsFabric, int itsWays, std::uint64_t key, st
     checkSize(fewestSteps * ways);
 }
 
-void PathTable::add(int from, int to, const std::vector<Step>& paths)
+void PathTable::replace(Column& old, Column column)
 {
-    checkSize(stepCount += paths.size());
-    Column& column = columns[to];
-    column.start.resize(from + 1, static_cast<std::uint32_t>(column.steps.size()));
-    column.steps.insert(column.steps.end(), paths.begin(), paths.end());
-    column.start.push_back(static_cast<std::uint32_t>(column.steps.size()));
-    if (from == fabric->edgeSwitches().back()) {
-        column.start.shrink_to_fit();
-        column.steps.shrink_to_fit();
-    }
+    checkSize(stepCount += column.steps.size() - old.steps.size());
+    column.steps.shrink_to_fit();
+    old = std::move(column);
 }
 
 int PathTable::pairsOn(int from, int to, int way) const
@@ -76,7 +71,7 @@ void PathTable::lookUp(int source, int destination, Route& route) const
     const Attachment& end = nearestPort(start, destination);
     const int way =
         ways == 1 ? 0
-                  : (start.rank * static_cast<int>(fabric->attachmentsAt(end.at).size()) + end.rank) % ways;
+                  : (end.rank * static_cast<int>(fabric->attachmentsAt(start.at).size()) + start.rank) % ways;
     Random draws(itbKey ^
                  (static_cast<std::uint64_t>(source) << 32U | static_cast<std::uint64_t>(destination)));
     walk(start.at, path(start.at, end.at, way), [&](int id, Step step) {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace cowsim {
@@ -38,7 +39,8 @@ template <class T> struct Span {
 };
 
 /// Paths between the switches that have hosts, expanded to routes between hosts on demand. A switch pair
-/// may have several paths, its ways, over which its host pairs are dealt out.
+/// may have several paths, its ways, over which its host pairs are dealt out, the sender's rank
+/// changing fastest.
 class PathTable final : public RouteTable {
 public:
     /// The most steps in one table, which then takes 1 GiB.
@@ -47,18 +49,27 @@ public:
     /// `key` seeds the draw of ITB hosts. Throws std::invalid_argument if the paths cannot fit.
     PathTable(const Fabric& itsFabric, int itsWays, std::uint64_t key, std::optional<int> root);
 
-    /// Adds the paths of a switch pair, all ways one after the other and equally long. For each
-    /// destination, sources come in rising order.
-    void add(int from, int to, const std::vector<Step>& paths);
+    /// Sets one way from all switches with hosts to one. Calls append(from, steps) for each path.
+    template <class Append> void setPaths(int to, int way, Append append)
+    {
+        Column column;
+        column.start.reserve(fabric->edgeSwitches().back() + 2);
+        for (const int from : fabric->edgeSwitches()) {
+            column.start.resize(from + 1, static_cast<std::uint32_t>(column.steps.size()));
+            append(from, column.steps);
+            column.start.push_back(static_cast<std::uint32_t>(column.steps.size()));
+        }
+        replace(columns[to * ways + way], std::move(column));
+    }
 
     int wayCount() const { return ways; }
     /// How many pairs of host ports take a way.
     int pairsOn(int from, int to, int way) const;
     Span<const Step> path(int from, int to, int way) const
     {
-        return pathIn<const Step>(columns[to], from, way);
+        return pathIn<const Step>(columns[to * ways + way], from);
     }
-    Span<Step> path(int from, int to, int way) { return pathIn<Step>(columns[to], from, way); }
+    Span<Step> path(int from, int to, int way) { return pathIn<Step>(columns[to * ways + way], from); }
     /// The pairs of host ports on each channel.
     std::vector<double> channelLoads() const;
 
@@ -87,21 +98,18 @@ public:
     std::optional<int> root() const override { return treeRoot; }
 
 private:
-    /// The paths to one switch.
+    /// The paths of one way to one switch.
     struct Column {
         std::vector<std::uint32_t> start;
         std::vector<Step> steps;
     };
 
-    template <class S, class C> Span<S> pathIn(C& column, int from, int way) const
+    template <class S, class C> static Span<S> pathIn(C& column, int from)
     {
-        S* first = column.steps.data() + column.start[from];
-        std::uint32_t length = column.start[from + 1] - column.start[from];
-        if (ways > 1)
-            length /= ways;
-        return {first + way * length, first + (way + 1) * length};
+        return {column.steps.data() + column.start[from], column.steps.data() + column.start[from + 1]};
     }
 
+    void replace(Column& old, Column column);
     const Attachment& nearestPort(const Attachment& start, int destination) const;
 
     const Fabric* fabric;

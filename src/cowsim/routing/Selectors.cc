@@ -97,7 +97,6 @@ public:
     {
         detector->packetSent(injectionDelay, length);
     }
-    void packetInTransit(int queued) override { detector->packetInTransit(queued); }
     void restart() override { detector->restart(); }
 
     void refreshDisplay() override

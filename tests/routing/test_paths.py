@@ -160,7 +160,7 @@ def test_balancing_evens_out_a_torus():
 
 def test_the_other_routings_beat_ud_on_the_papers_networks():
     found = {routing: analyse_routes("random:32:1", routing) for routing in TABLES}
-    assert all(found[routing].minimal_fraction == pytest.approx(1) for routing in TABLES if "ITB" in routing)
+    assert all(found[name].minimal_fraction == pytest.approx(1) for name in TABLES if name.endswith("ITB"))
     for routing in ("DFS", "SMART"):
         assert found[routing].throughput_bound > 1.1 * found["UD"].throughput_bound
         assert found[routing].mean_hops < found["UD"].mean_hops

@@ -69,6 +69,10 @@ def find_profile(text: str) -> Profile:
     raise InputError(f"there is no profile or file {text!r}; the profiles are {', '.join(PROFILES)}")
 
 
+def _warn(text: str) -> None:
+    logging.getLogger("cowsim").warning("cowsim: warning: %s", text)
+
+
 def _file_profile(path: Path) -> Profile:
     """An ini file, as `cowsim calibrate` writes. Its caveats are repeated as warnings."""
     lines = read_text(path).split("\n")
@@ -76,7 +80,7 @@ def _file_profile(path: Path) -> Profile:
         raise InputError("this is not a profile; cowsim calibrate FILE --out PROFILE makes one", path, 1)
     for line in lines:
         if line.startswith(CAVEAT):
-            logging.getLogger("cowsim").warning("cowsim: warning: %s: %s", path, line.removeprefix("# "))
+            _warn(f"{path}: {line.removeprefix('# ')}")
     return Profile(str(path.absolute().parent), "General", path.stem, ini=path.name)
 
 
@@ -95,6 +99,8 @@ def simulate_profile(profile: Profile, kernel: Kernel, overrides: Sequence[str])
             ned_path=extension.ned_path,
         )
         campaign.check()
+        for warning in campaign.warnings:
+            _warn(warning)
         return campaign.load()
 
 

@@ -77,10 +77,11 @@ def report(results: Results, request: Request) -> Section:
             *comparison("elan4", [*blocking, *predicted, full_batch], "Batches are of 8-byte gets."),
             constants_table("elan4", FIT, results),
             Note(
-                "The third constant is `readsInFlight`. The fitted points allow 1 or 2 and cannot tell them "
-                f"apart: with 1, fitted again, they are within {worst_error(_fitted(results, _ONE_READ)):.1f}%. "
-                "We ship 2, and chose it with the other batches in view. The error that owes nothing to that "
-                "choice is the larger one, with one read.",
+                "The third constant is `readsInFlight`. The fitted points allow 1 or 2 and cannot tell "
+                "them apart: with 1, fitted again, they are within "
+                f"{worst_error(_fitted(results, _ONE_READ)):.1f}%. We ship 2, and chose it with the other "
+                "batches in view. The error that owes nothing to that choice is the larger one, with one "
+                "read.",
                 "A choice",
             ),
             _puts_note(puts),
@@ -97,9 +98,9 @@ def _within(subject: str, points: list[Point], percent: int) -> Claim:
 
 def _puts_note(puts: list[Row]) -> Note:
     return Note(
-        f"NetPIPE on raw puts takes {puts[0].seconds * 1e6:.2f} us and peaks at {peak_mbps(puts) / 8:.0f} MB/s. "
-        f"MPI on Elan4 is quoted at {MPI_LATENCY_US} us and {MPI_PEAK_MB_S} MB/s. Neither is fitted: the model "
-        "has no MPI library or switch, and its DMA constants are assumed.",
+        f"NetPIPE on raw puts takes {puts[0].seconds * 1e6:.2f} us and peaks at {peak_mbps(puts) / 8:.0f} "
+        f"MB/s. MPI on Elan4 is quoted at {MPI_LATENCY_US} us and {MPI_PEAK_MB_S} MB/s. Neither is fitted: "
+        "the model has no MPI library or switch, and its DMA constants are assumed.",
         "Long transfers",
     )
 

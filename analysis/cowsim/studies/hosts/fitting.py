@@ -52,7 +52,7 @@ def _in_force(results: Results, constant: Constant, config: str) -> str:
 def constants_table(study: str, fit: Fit, results: Results) -> Table:
     frame = pd.DataFrame(
         {
-            "Constant": f"`{constant.key}`",
+            "Constant": constant.key,
             "Value": _in_force(results, constant, fit.jobs[0].config),
             "Meaning": constant.meaning,
             "Fitted to": constant.fitted_to,

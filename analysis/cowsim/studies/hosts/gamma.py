@@ -87,16 +87,17 @@ def report(results: Results, request: Request) -> Section:
             ),
             *(
                 Claim(
-                    f"{name} is within 5% of {point.published:g} {point.unit}.",
+                    f"{name} is within 5% of the published figure.",
                     abs(point.error_percent) <= 5,
-                    f"It is {point.simulated:.2f} {point.unit}, fitted.",
+                    f"It is {point.simulated:.2f} against {point.published:g} ({point.unit}), and is fitted.",
                 )
                 for name, point in (("The latency", latency), ("The CPU use", cpu))
             ),
             Claim(
                 "The 23 NetPIPE rows have a median error under 5%.",
                 max(overall, median(predicted)) < 5,
-                f"It is {overall:.1f}%, and {median(predicted):.1f}% on the {len(predicted)} that were not fitted.",
+                f"It is {overall:.1f}%, and {median(predicted):.1f}% on the {len(predicted)} that were not "
+                "fitted.",
             ),
             _streams_figure(results),
             *comparison(
@@ -125,7 +126,7 @@ def _streams_figure(results: Results) -> Figure:
     draw_published(axes, marks)
     axes.set(xlabel="block size (KiB)", ylabel="sum of 16 streams (Mbit/s)", ylim=(0, 6000))
     axes.legend(loc="lower right")
-    caption = "The published rate rises to 32 KiB and then sags. The model has no cache, and is flat."
+    caption = "The published rate rises to 32 KiB and then sags. Ours is set by the bus alone, and is flat."
     return Figure("gamma-streams", figure, caption)
 
 
@@ -149,7 +150,8 @@ def _against_ip(results: Results) -> list[Block]:
         Claim(
             "GAMMA beats IP in bandwidth, latency and CPU use.",
             bool(max(latency, cpu) < 1 < min(one, many)),
-            f"It has {many:.2f} times the bandwidth, {latency:.2f} times the latency and {cpu:.2f} times the CPU use.",
+            f"It has {many:.2f} times the bandwidth, {latency:.2f} times the latency and {cpu:.2f} times "
+            "the CPU use.",
         ),
         Table(
             frame.map("{:.1f}".format).reset_index(names="Quantity"),

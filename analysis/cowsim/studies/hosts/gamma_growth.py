@@ -48,18 +48,24 @@ def nic_sweep(results: Results) -> list[Block]:
     axes.legend(loc="lower right")
     return [
         Note(
-            "The slides report the shape of this sweep, with no data and no cause. The mechanism assumed is a "
-            "shared interrupt line: the handler looks at every NIC, so each further card makes every message "
-            "dearer. Its cost, `nicCheckCost`, and the 16-byte messages were chosen to give that shape.",
+            "The slides report the shape of this sweep, with no data and no cause. The mechanism assumed "
+            "is a shared interrupt line: the handler looks at every NIC, so each further card makes every "
+            "message dearer. Its cost, `nicCheckCost`, and the 16-byte messages were chosen to give that "
+            "shape.",
             "The NIC sweep is illustrative",
         ),
         Claim(
             "Illustrative: gains flatten after 8 NICs and turn to losses after 10.",
             bool(0 < after < _FLAT < before and beyond.max() < 0),
-            f"From 6 NICs to 8 the rate changes by {before:+.1%}, from 8 to 10 by {after:+.1%}, and from 10 to 16 by "
-            f"{beyond[16]:+.1%}. Without the mechanism that last is {control[16] / control[10] - 1:+.1%}.",
+            f"From 6 NICs to 8 the rate changes by {before:+.1%}, from 8 to 10 by {after:+.1%}, and from 10 "
+            f"to 16 by {beyond[16]:+.1%}. Without the mechanism that last is "
+            f"{control[16] / control[10] - 1:+.1%}.",
         ),
-        Figure("gamma-nics", figure, "A full mesh grows, and every NIC carries a ping-pong."),
+        Figure(
+            "gamma-nics",
+            figure,
+            "Every NIC of a full mesh carries a ping-pong. The bus caps the upper curve.",
+        ),
     ]
 
 
@@ -88,15 +94,15 @@ def flat_neighborhood(results: Results) -> list[Block]:
     filed = values(results, "bytesReceived", "GammaFnnBusy").sum()
     return [
         Text(
-            "The slides' plan is 64 nodes of 4 cores in a flat neighborhood network, here of 20 switches with 16 "
-            f"ports, and one more NIC in each node for IP. With {streams:.0f} streams at once the switches dropped "
-            f"{dropped:.0f} frames, and a file server got {filed / 1024:.0f} KiB over IP."
+            "The slides' plan is 64 nodes of 4 cores in a flat neighborhood network, here of 20 switches "
+            f"with 16 ports, and one more NIC in each node for IP. With {streams:.0f} streams at once the "
+            f"switches dropped {dropped:.0f} frames, and a file server got {filed / 1024:.0f} KiB over IP."
         ),
         Claim(
             "One switch at most doubles the latency.",
             max(ratios) <= 2,
-            f"It multiplies it by {ratios[0]:.2f}, and no block size's time by more than {max(ratios):.2f}. The "
-            "switch's forwarding delay is assumed, and the table shows how far it may rise.",
+            f"It multiplies it by {ratios[0]:.2f}, and no block size's time by more than {max(ratios):.2f}. "
+            "The switch's forwarding delay is assumed, and the table shows how far it may rise.",
         ),
         Table(
             frame, "Messages of one byte. The switch stores each frame, and then takes its forwarding delay."

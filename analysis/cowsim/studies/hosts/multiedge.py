@@ -105,20 +105,21 @@ def report(results: Results, request: Request) -> Section:
         "MultiEdge: one connection on several links",
         [
             Text(
-                "Two nodes stream to each other, and one core of each does the protocol's work. Rates are for "
-                "each direction. The published figures are from the abstract of Passas, Kotsis, Karlsson and "
-                f"Bilas (CAC 2008), which names no link count: we compare at {COMPARED_LINKS} links of 1 Gb/s. "
-                "One set of host costs serves every run."
+                "Two nodes stream to each other, and one core of each does the protocol's work. Rates are "
+                "for each direction. The published figures are from the abstract of Passas, Kotsis, "
+                f"Karlsson and Bilas (CAC 2008), which names no link count: we compare at {COMPARED_LINKS} "
+                "links of 1 Gb/s. One set of host costs serves every run."
             ),
             *map(_agreement, points),
             _polling_claim(results),
             _throughput_figure(frame, points),
             *comparison("multiedge", [*points, alone], f"At {COMPARED_LINKS} links, but for the last row."),
             Note(
-                "A gain of 66% on 65% would pass the nominal rate, so the abstract's figures are not all from one "
-                "link count. The fit misses those two equally. On few links the core has time to spare, and the "
-                "base protocol fills them. The last row is from the MultiEdge paper of 2007; in our run nothing "
-                "but the wire limits a one-way stream, as the bus is assumed to be fast.",
+                "A gain of 66% on 65% would pass the nominal rate, so the abstract's figures are not all "
+                "from one link count. The fit misses those two equally. On few links the core has time to "
+                "spare, and the base protocol fills them. The last row is from the MultiEdge paper of "
+                "2007; in our run nothing but the wire limits a one-way stream, as the bus is assumed to "
+                "be fast.",
                 "Differences",
             ),
             constants_table("multiedge", FIT, results),

@@ -31,7 +31,8 @@ def scheduling(results: Results) -> list[Block]:
         ),
         Table(
             frame.map("{:.0f}".format).reset_index(names="Of four 1 Gb/s links"),
-            "Round robin goes at the pace of the slowest link. The dynamic scheduler picks the link that would be done first.",
+            "Round robin goes at the pace of the slowest link. The dynamic scheduler picks the link that "
+            "would be done first.",
         ),
     ]
 

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from cowsim.reproduction import Gathered, Written
 
 _STUDIES_HELP = f"Any of {', '.join(STUDIES)}. By default, the paper's figures and tables."
+_RUNS_HELP = "Only the runs whose variables meet this condition, as '$switches<=32'."
 _FROM_HELP = "Run nothing: draw the results below this folder, such as those of opp_runall."
 
 
@@ -25,6 +26,7 @@ def command(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for report and runs.")] = Path(
         "results"
     ),
+    run_filter: Annotated[str, typer.Option("-r", "--runs", metavar="FILTER", help=_RUNS_HELP)] = "",
     source: Annotated[Path | None, typer.Option("--from", metavar="DIR", help=_FROM_HELP)] = None,
     kernel: KernelChoice = Kernel.EMBEDDED,
     jobs: Jobs = None,
@@ -34,24 +36,28 @@ def command(
 ) -> None:
     """Run the ITB paper's studies, or others, and write report.html, figures and tables.csv."""
     names = list(dict.fromkeys(map(study_name, studies))) if studies else list(PAPER_STUDIES)
-    if source and (seed or scheduler or kernel is not Kernel.EMBEDDED):
-        raise InputError("--from runs nothing, so it takes no --seed, --scheduler or --kernel")
+    if source and (seed or scheduler or run_filter or kernel is not Kernel.EMBEDDED):
+        raise InputError("--from runs nothing, so it takes no --seed, --runs, --scheduler or --kernel")
     if out.exists() and not out.is_dir():
         raise InputError("--out must name a folder, and this is a file", out)
 
     from cowsim.reproduction import read_studies, run_studies, write_studies
 
-    request = Request(quick, kernel, seed)
+    request = Request(quick, kernel, seed, run_filter.strip())
     if source:
         gathered = read_studies(names, request, source, all_needed=bool(studies))
     else:
-        gathered = run_studies(names, request, out, jobs, scheduler)
+        try:
+            gathered = run_studies(names, request, out, jobs, scheduler)
+        except KeyboardInterrupt:
+            print("cowsim: interrupted; repeat the command to run what is missing", file=sys.stderr)
+            raise
     for warning in gathered.campaign.warnings:
         print(f"cowsim: warning: {warning}", file=sys.stderr)
     for study in gathered.studies:
         for remark in (*study.plan.not_run, *study.gaps):
             print(f"cowsim: {study.name}: {remark}", file=sys.stderr)
-    written = write_studies(gathered, request, out)
+    written = write_studies(gathered, out)
     (_print_json if json_output else _print_table)(gathered, written, out / "report.html")
     gathered.campaign.check()
 
@@ -86,6 +92,11 @@ def _print_table(gathered: "Gathered", written: "Written", report: Path) -> None
     for study in gathered.studies:
         section = written.sections[study.name]
         holding = sum(bool(claim.holds) for claim in section.claims)
-        rows.append((section.title, len(study.results.runs), f"{holding} of {len(section.claims)}"))
+        claims = f"{holding} of {len(section.claims)}" if section.claims else None
+        rows.append((section.title, len(study.results.runs), claims))
     print_table(("Study", "Runs", "Claims that hold"), rows)
-    print(f"\nTime, summed over the workers: {gathered.campaign.timing}\nReport: {report}")
+    campaign = gathered.campaign
+    if campaign.files:
+        print(f"\n{campaign.simulated} runs simulated and {campaign.reused} reused", end=" ")
+        print(f"in {campaign.timing.elapsed:.0f} s; over all workers: {campaign.timing}")
+    print(f"\nReport: {report}")

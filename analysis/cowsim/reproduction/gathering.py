@@ -9,6 +9,7 @@ from pathlib import Path
 import pandas as pd
 
 from cowsim.campaign import Campaign, Job, run_campaign
+from cowsim.cluster.settings import run_overrides
 from cowsim.config import list_runs
 from cowsim.errors import InputError
 from cowsim.kernels import Kernel
@@ -28,6 +29,7 @@ class StudyRuns:
 
 @dataclass
 class Gathered:
+    request: Request
     studies: list[StudyRuns] = field(default_factory=list)
     campaign: Campaign = field(default_factory=Campaign)  # all campaigns as one
 
@@ -40,7 +42,7 @@ def run_studies(
     scheduler: str | None = None,
 ) -> Gathered:
     """All studies share one campaign, so a point that several need is simulated once."""
-    plans = {name: load_study(name).plan(request) for name in names}
+    plans = {name: _plan(name, request) for name in names}
     batches = [(Plan([job for plan in plans.values() for job in plan.jobs]), request.kernel, RUNS_FOLDER)]
     batches += [
         (replace(plan, jobs=plan.omnetpp_jobs), Kernel.OMNETPP, f"{RUNS_FOLDER}/{name}")
@@ -49,44 +51,66 @@ def run_studies(
     total = Campaign()
     for plan, kernel, folder in batches:
         if plan.jobs:
-            jobs = [_seeded(job, request.seed) for job in plan.jobs]
             extras = {"libraries": plan.libraries, "ned_path": plan.ned_path}
-            _add(total, run_campaign(jobs, out / folder, kernel, workers, scheduler, True, **extras))
+            _add(total, run_campaign(plan.jobs, out / folder, kernel, workers, scheduler, True, **extras))
+    if request.run_filter and not (total.files or total.failures):
+        raise InputError(f"the filter {request.run_filter!r} matches no run of {', '.join(names)}")
     results = total.load()
-    gathered = Gathered(campaign=total)
+    gathered = Gathered(request, campaign=total)
     for name, plan in plans.items():
         failures = [failure for failure in total.failures if failure.job.config in _configs(plan)]
-        gaps = [f"{len(failures)} runs failed. The first was {failures[0]}"] if failures else []
+        gaps = [f"{len(failures)} of its runs failed. The first was {failures[0]}"] if failures else []
+        gaps += [f"Only runs with `{request.run_filter}` were made."] if request.run_filter else []
         gathered.studies.append(StudyRuns(name, plan, _select(results, _configs(plan)), gaps))
     return gathered
 
 
 def read_studies(names: Sequence[str], request: Request, folder: Path, all_needed: bool) -> Gathered:
     """Unless `all_needed`, studies with no run in the folder are left out."""
-    gathered = Gathered()
     start = time.perf_counter()
     results = load(folder)
+    gathered = Gathered(_form_found(names, request, results))
     gathered.campaign.timing.parsing = time.perf_counter() - start
     for name in names:
-        plan = load_study(name).plan(request)
+        plan = _plan(name, gathered.request)
         own = _select(results, _configs(plan))
         _refuse_repeats(own)
         if not own.runs.empty:
             gathered.studies.append(StudyRuns(name, plan, own, _absent_runs(plan, own)))
         elif all_needed:
-            raise _nothing_found(f"{name} ({', '.join(_configs(plan))})", results, request, folder)
+            raise _nothing_found(f"{name} ({', '.join(_configs(plan))})", results, folder)
     if not gathered.studies:
-        raise _nothing_found("the paper's studies", results, request, folder)
+        raise _nothing_found("the paper's studies", results, folder)
     return gathered
 
 
-def _seeded(job: Job, seed: int) -> Job:
-    return replace(job, overrides=(*job.overrides, f"seed-set = ${{repetition}} + {seed}")) if seed else job
+def _plan(name: str, request: Request) -> Plan:
+    def adjusted(job: Job) -> Job:
+        filters = [text for text in (job.run_filter, request.run_filter) if text]
+        return replace(
+            job,
+            run_filter="({}) && ({})".format(*filters) if len(filters) > 1 else "".join(filters),
+            overrides=(*job.overrides, *run_overrides((), request.seed or None)),
+        )
+
+    plan = load_study(name).plan(request)
+    return replace(plan, jobs=[*map(adjusted, plan.jobs)], omnetpp_jobs=[*map(adjusted, plan.omnetpp_jobs)])
+
+
+def _form_found(names: Sequence[str], request: Request, results: Results) -> Request:
+    """A folder with quick configurations, and no full ones, is read as quick without being told."""
+    quick_request = replace(request, quick=True)
+    asked, quick = (
+        {config for name in names for config in _configs(_plan(name, form))} & set(results.runs["config"])
+        for form in (request, quick_request)
+    )
+    return quick_request if asked < quick else request
 
 
 def _add(total: Campaign, part: Campaign) -> None:
-    for name in ("files", "failures", "deadlocks", "warnings", "simulated", "reused"):
-        setattr(total, name, getattr(total, name) + getattr(part, name))
+    for name, value in vars(part).items():
+        if name != "timing":
+            setattr(total, name, getattr(total, name) + value)
     for name, seconds in vars(part.timing).items():
         setattr(total.timing, name, getattr(total.timing, name) + seconds)
 
@@ -133,7 +157,6 @@ def _absent_runs(plan: Plan, results: Results) -> list[str]:
     ]
 
 
-def _nothing_found(wanted: str, results: Results, request: Request, folder: Path) -> InputError:
+def _nothing_found(wanted: str, results: Results, folder: Path) -> InputError:
     present = ", ".join(map(str, results.runs["config"].unique()[:10]))
-    form = "leave out --quick for the full" if request.quick else "add --quick for the quick"
-    return InputError(f"no run of {wanted} is here, only of {present}; {form} configurations", folder)
+    return InputError(f"no run of {wanted} is here, only of {present}", folder)

@@ -11,7 +11,7 @@ from cowsim.report.style import styled
 from cowsim.reproduction.gathering import Gathered, StudyRuns
 from cowsim.studies import PAPER_STUDIES, Request, load_study
 from cowsim.studies.paper import introduction
-from cowsim.studies.paper.tables import CSV_COLUMNS
+from cowsim.studies.paper.metrics import CSV_COLUMNS
 
 
 @dataclass(frozen=True)
@@ -20,15 +20,15 @@ class Written:
     files: list[Path]
 
 
-def write_studies(gathered: Gathered, request: Request, out: Path) -> Written:
+def write_studies(gathered: Gathered, out: Path) -> Written:
     if all(study.results.runs.empty for study in gathered.studies):
         gathered.campaign.check()
         reasons = " ".join(reason for study in gathered.studies for reason in study.plan.not_run)
         raise CowsimError(f"nothing was run. {reasons}")
     with styled():
-        sections = {study.name: _section(study, request) for study in gathered.studies}
-    of_paper = any(name in PAPER_STUDIES for name in sections)
-    summary = [*(introduction.SUMMARY if of_paper else ()), *_circumstances(gathered, request)]
+        sections = {study.name: _section(study, gathered.request) for study in gathered.studies}
+        of_paper = [section for name, section in sections.items() if name in PAPER_STUDIES]
+        summary = [*(introduction.summary(of_paper) if of_paper else ()), *_circumstances(gathered)]
     # Scripts can count on this file; but one that an earlier command filled is not emptied.
     if not (out / "tables.csv").exists():
         summary.append(DataFile("tables.csv", pd.DataFrame(columns=CSV_COLUMNS)))
@@ -51,15 +51,21 @@ def _section(study: StudyRuns, request: Request) -> Section:
     return Section(section.title, [*notes, *section.blocks])
 
 
-def _circumstances(gathered: Gathered, request: Request) -> list[Block]:
+def _circumstances(gathered: Gathered) -> list[Block]:
     runs = pd.concat([study.results.runs for study in gathered.studies])
     facts = [f"{len(runs):,} runs"]
     for label, column in (("version", "version"), ("kernel", "kernel"), ("seed set", "seedset")):
         values = runs[column].dropna().convert_dtypes().unique()
         facts += [f"{label} {', '.join(f'`{value}`' for value in values[:10])}"] if len(values) else []
     blocks: list[Block] = [Text(f"Drawn from {'; '.join(facts)}.")]
-    if request.quick:
-        text = "These runs are short and few, so a claim near its margin can go either way. Publish the full form."
+    if runs["version"].isna().any():
+        text = "Runs that `cowsim` did not start, such as those of `opp_runall`, do not record its version."
+        blocks.append(Note(text, "Version unknown"))
+    if gathered.request.quick:
+        text = (
+            "These runs are short and few, so a claim near its margin can go either way. "
+            "For figures to publish, run `cowsim reproduce` without `--quick`."
+        )
         blocks.append(Note(text, "Quick form"))
     incomplete = [study.name for study in gathered.studies if study.gaps]
     if incomplete:
@@ -71,7 +77,7 @@ def _time_spent(gathered: Gathered) -> Section:
     campaign = gathered.campaign
     steps = {
         "Simulating": campaign.timing.simulating,
-        "Building networks and routes": campaign.timing.routing,
+        "Routing, with the rest of the kernel's setup": campaign.timing.routing,
         "Resolving ini and NED": campaign.timing.resolving,
         "Parsing results": campaign.timing.parsing,
     }

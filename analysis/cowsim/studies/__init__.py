@@ -46,11 +46,12 @@ PAPER_STUDIES = tuple(name for name in STUDIES if name.startswith(("figure", "ta
 
 @dataclass(frozen=True)
 class Request:
-    """What the user asked for. `reproduce` itself applies the seed to every job."""
+    """What the user asked for. `reproduce` itself applies the seed and the run filter to every job."""
 
     quick: bool = False
     kernel: Kernel = Kernel.EMBEDDED
     seed: int = 0
+    run_filter: str = ""
 
 
 @dataclass(frozen=True)

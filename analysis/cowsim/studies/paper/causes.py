@@ -5,8 +5,8 @@ import pandas as pd
 from cowsim.report import Block, DataFile, Section, Table, Text
 from cowsim.results import Results
 from cowsim.studies import Plan, Request
-from cowsim.studies.paper.points import NETWORK, by_routing, job, monitor_points, points_file, traffic_words
-from cowsim.studies.paper.tables import LATENCY, ROW, THROUGHPUT, Metric, published
+from cowsim.studies.paper.metrics import LATENCY, ROW, THROUGHPUT, Metric, published
+from cowsim.studies.paper.points import job, monitor_points, points_file, traffic_words
 
 # Configuration -> its metric, and the paper's tables of it.
 _EXPERIMENTS = {"CausesThroughput": (THROUGHPUT, (1, 3)), "CausesLatency": (LATENCY, (2, 4))}
@@ -35,9 +35,7 @@ def report(results: Results, request: Request) -> Section:
 
 def _means(points: pd.DataFrame, metric: Metric, paper: pd.DataFrame) -> pd.DataFrame:
     """A row for each published row and choice, with the mean over the topologies."""
-    routings = list(dict.fromkeys(["UD", *points["routing"]]))
-    values = metric.against_ud(by_routing(points, metric.scalar, routings, [*NETWORK, "choice"]))
-    pairs = values.reset_index().melt(values.index.names, var_name="routing")
+    pairs = metric.pairs(points, ["choice"])
     means = pairs.groupby([*ROW, "choice"])["value"].mean().dropna().rename("avg").reset_index()
     order = {choice: place for place, choice in enumerate(points.sort_values("number")["choice"].unique())}
     means = means.sort_values("choice", key=lambda choices: choices.map(order), kind="stable")

@@ -1,3 +1,3 @@
-TABLES = {n: "" for n in range(1, 7)}
+TABLES = dict.fromkeys(range(1, 7), "")
 FIGURES = {}
 FIGURES = {7: ""}

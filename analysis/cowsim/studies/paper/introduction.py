@@ -1,27 +1,82 @@
 """What a reader of the report must know before and after the results."""
 
-from cowsim.report import Note, Section, Text
+from collections.abc import Sequence
+
+import matplotlib.figure
+import numpy as np
+import pandas as pd
+
+from cowsim.report import Block, DataFile, Figure, Note, Section, Text
+from cowsim.report.style import new_figure, series_style
 from cowsim.studies.paper import SOURCE
 from cowsim.studies.paper.claims import ABOUT, SAME
+from cowsim.studies.paper.metrics import LATENCY, THROUGHPUT
 from cowsim.studies.paper.points import LOW_LOAD_SHARE
 
-SUMMARY = (
-    Text(
-        f"This report repeats the experiments of {SOURCE}. Values marked as the paper's are copied from its "
-        "tables; all else is measured here, and no constant is fitted. Its claims are in our words, with "
-        f'{SAME:.0%} allowed for "the same" and {ABOUT:.0%} for "about".'
-    ),
-    Text(
-        "Loads and throughputs are payload flits/ns/host. `points.csv` lists every point with its run, seed, "
-        "version, state, undelivered messages and 95% interval; `tables.csv` has the tables."
-    ),
-)
+_SIZES = (8, 16, 32, 64)
+
+
+def summary(sections: Sequence[Section]) -> list[Block]:
+    claims = [claim for section in sections for claim in section.claims if claim.holds is not None]
+    findings = f"{sum(bool(claim.holds) for claim in claims)} of the {len(claims)} claims tested hold."
+    rows = _table_rows(sections)
+    for metric in (THROUGHPUT, LATENCY):
+        own = rows[rows["metric"] == metric.name]
+        if not own.empty:
+            agreeing = f"{(~metric.misses(own)).sum()} of {len(own)}"
+            findings += (
+                f" Of our mean {metric.plural}, {agreeing} are within {metric.agreement} of the paper's."
+            )
+    blocks: list[Block] = [
+        Text(
+            f"This report repeats the experiments of {SOURCE}. They compare up*/down* routing (UD) on Myrinet "
+            "with routings that take shortest paths by way of in-transit buffers (ITBs) in the hosts."
+        ),
+        Note(findings, "In brief"),
+    ]
+    if not rows.empty:
+        caption = "Each row of the tables. A mark in the grey band agrees with the paper."
+        blocks.append(Figure("agreement", _draw_agreement(rows), caption))
+    reading = (
+        "Values marked as the paper's are copied from its tables; all else is measured here, and no constant "
+        f'is fitted. Its claims are in our words, with {SAME:.0%} allowed for "the same" and {ABOUT:.0%} for '
+        '"about". Loads and throughputs are payload flits/ns/host. `tables.csv` has the tables, and '
+        "`points.csv` every point with its run, seed, version, state, undelivered messages and 95% interval."
+    )
+    return [*blocks, Text(reading)]
+
+
+def _table_rows(sections: Sequence[Section]) -> pd.DataFrame:
+    files = [block for section in sections for block in section.blocks if isinstance(block, DataFile)]
+    frames = [file.frame for file in files if file.name == "tables.csv"]
+    return pd.concat(frames).dropna(subset="avg") if frames else pd.DataFrame(columns=["metric"])
+
+
+def _draw_agreement(rows: pd.DataFrame) -> matplotlib.figure.Figure:
+    metrics = [metric for metric in (THROUGHPUT, LATENCY) if metric.name in set(rows["metric"])]
+    figure, panels = new_figure(1, len(metrics), panel=(4.4, 3.2))
+    for axes, metric in zip(panels, metrics, strict=True):
+        own = rows[rows["metric"] == metric.name]
+        ends = np.array([own["paper_avg"].min(), own["paper_avg"].max()])
+        ends += np.array([-0.05, 0.05]) * np.abs(ends).max()
+        margin = metric.margin(pd.Series(ends))
+        axes.fill_between(ends, ends - margin, ends + margin, color="#e9ecef", linewidth=0, zorder=0)
+        axes.plot(ends, ends, color="#888888", linewidth=0.8)
+        for index, size in enumerate(_SIZES):
+            marks = own[own["switches"] == size]
+            style = series_style(index) | {"linestyle": "none", "markersize": 5}
+            axes.plot(marks["paper_avg"], marks["avg"], label=f"{size} switches", **style)
+        axes.set(title=metric.label, xlabel="The paper's mean", ylabel="cowsim's mean")
+    panels[0].legend(loc="upper left")
+    return figure
+
 
 CHOICES = Section(
     "What we chose where the paper is unclear",
     (
         Note(
             f"{LOW_LOAD_SHARE:.0%} of UD's saturation throughput on the same network and traffic. "
+            "A rough search at the start of each run finds it, to within about a tenth. "
             "Claims about a figure read its curves at that load, or at their first point if that lies higher.",
             "Low load",
         ),
@@ -49,8 +104,14 @@ CHOICES = Section(
         ),
         Note(
             "A point is steady; saturated, if it accepts under 97% of its load; too short, if its 95% interval "
-            "is wider than a tenth of the mean; deadlocked; or drained, if a finite workload was all delivered.",
+            "is wider than a tenth of the mean, as happens close to saturation; deadlocked; or drained, if a "
+            "finite workload was all delivered. Undelivered messages are those queued or on their way at its end.",
             "States",
+        ),
+        Note(
+            "All statistics of a point share one window. It opens after 1,000 cycles for each byte of the mean "
+            "message and 32 more; 500 at low load, and fewer in the quick form. Intervals are by batch means.",
+            "Warm-up",
         ),
     ),
 )

@@ -44,6 +44,7 @@ _EXPORTED = {
     "itbsPerMessage": "itbs_per_message",
     "itbOverflows": "itb_overflows",
     "peakSeriesLatency": "peak_latency_ns",
+    "fingerprint": "fingerprint",
 }
 
 

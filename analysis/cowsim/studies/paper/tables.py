@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 import matplotlib.figure
 import pandas as pd
@@ -12,53 +11,24 @@ from cowsim.report.style import new_figure, routing_style
 from cowsim.results import Results
 from cowsim.studies import Plan, Request
 from cowsim.studies.paper import differences, mechanisms
-from cowsim.studies.paper.claims import ABOUT, LATENCY_POINTS
+from cowsim.studies.paper.metrics import (
+    CSV_COLUMNS,
+    LATENCY,
+    PAPER_SUMMARY,
+    ROW,
+    SUMMARY,
+    THROUGHPUT,
+    Metric,
+    published,
+)
 from cowsim.studies.paper.points import (
     LATENCY_PARTS,
-    by_routing,
-    factors,
-    increases,
     job,
     monitor_points,
     points_file,
     state_census,
     traffic_words,
 )
-
-ROW = ["traffic", "switches", "routing"]
-_SUMMARY = ["min", "max", "avg"]
-_PAPER = [f"paper_{name}" for name in _SUMMARY]
-CSV_COLUMNS = ["table", "metric", *ROW, *_SUMMARY, *_PAPER]
-
-
-@dataclass(frozen=True)
-class Metric:
-    label: str
-    scalar: str
-    against_ud: Callable[[pd.DataFrame], pd.DataFrame]
-    agreement: str
-    misses: Callable[[pd.DataFrame], "pd.Series[bool]"]
-
-
-THROUGHPUT = Metric(
-    "Saturation throughput (times UD's)",
-    "saturation",
-    factors,
-    f"{ABOUT:.0%}",
-    lambda rows: (rows["avg"] / rows["paper_avg"] - 1).abs() > ABOUT,
-)
-LATENCY = Metric(
-    "Latency at low load (% above UD's)",
-    "latency",
-    increases,
-    f"{LATENCY_POINTS} points",
-    lambda rows: (rows["avg"] - rows["paper_avg"]).abs() > LATENCY_POINTS,
-)
-
-
-def published(number: int) -> pd.DataFrame:
-    rows = pd.read_csv(Path(__file__).with_name("published.csv"), dtype={"traffic": str})
-    return rows[rows["table"] == number].rename(columns=dict(zip(_SUMMARY, _PAPER, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -77,11 +47,9 @@ class TableStudy:
 
     def rows(self, points: pd.DataFrame) -> pd.DataFrame:
         """The published rows with our summary over the topologies; NaN where no pair of runs is there."""
-        paper = published(self.number)
-        values = by_routing(points, self.metric.scalar, ["UD", *paper["routing"].unique()])
-        pairs = self.metric.against_ud(values).reset_index().melt(values.index.names, var_name="routing")
-        ours = pairs.groupby(ROW)["value"].agg(min="min", max="max", avg="mean", topologies="count")
-        return paper.join(ours, on=ROW).reset_index(drop=True)
+        values = self.metric.pairs(points).groupby(ROW)["value"]
+        ours = values.agg(min="min", max="max", avg="mean", topologies="count")
+        return published(self.number).join(ours, on=ROW).reset_index(drop=True)
 
     def report(self, results: Results, request: Request) -> Section:
         points = monitor_points(results)
@@ -91,7 +59,6 @@ class TableStudy:
             Figure(self.name, self._figure(rows), caption),
             self._table(rows, points),
             *self.claims(rows.pivot(index=["traffic", "switches"], columns="routing", values="avg")),
-            self._agreement(rows),
             Note(differences.TABLES[self.number], "Where we differ"),
             DataFile("tables.csv", rows[CSV_COLUMNS].round(4)),
             points_file(self.name, points, results),
@@ -100,13 +67,6 @@ class TableStudy:
             blocks += [_latency_split(points), state_census(points)]
         return Section(f"Table {self.number}. {self.title}", blocks)
 
-    def _agreement(self, rows: pd.DataFrame) -> Claim:
-        statement = f"Most of our means are within {self.metric.agreement} of the paper's."
-        if rows["avg"].isna().any():
-            return Claim(statement, None, f"{rows['avg'].isna().sum()} of the {len(rows)} rows have no runs.")
-        agreeing = int((~self.metric.misses(rows)).sum())
-        return Claim(statement, agreeing > len(rows) / 2, f"{agreeing} of the {len(rows)} means are.")
-
     def _table(self, rows: pd.DataFrame, points: pd.DataFrame) -> Table:
         columns = {
             ("", "Traffic"): rows["traffic"].map(traffic_words),
@@ -114,7 +74,7 @@ class TableStudy:
             ("", "Routing"): rows["routing"],
             ("", "Topologies"): rows["topologies"],
         }
-        for source, names in (("cowsim", _SUMMARY), ("Paper", _PAPER)):
+        for source, names in (("cowsim", SUMMARY), ("Paper", PAPER_SUMMARY)):
             for heading, name in zip(("Min", "Max", "Mean"), names, strict=True):
                 columns[source, heading] = rows[name].map("{:.2f}".format, na_action="ignore")
         measured = points.groupby(ROW)
@@ -138,8 +98,13 @@ class TableStudy:
         figure, all_axes = new_figure(1, len(panels), panel=(9 / len(panels), 2.7), sharey=True)
         for axes, ((traffic, routing), panel) in zip(all_axes, panels, strict=True):
             sources = (
-                ("paper", _PAPER, -0.1, {"color": "#888888", "marker": "o", "markerfacecolor": "white"}),
-                ("cowsim", _SUMMARY, 0.1, routing_style(str(routing))),
+                (
+                    "paper",
+                    PAPER_SUMMARY,
+                    -0.1,
+                    {"color": "#888888", "marker": "o", "markerfacecolor": "white"},
+                ),
+                ("cowsim", SUMMARY, 0.1, routing_style(str(routing))),
             )
             for label, (lowest, highest, mean), shift, style in sources:
                 places = [place + shift for place in range(len(panel))]

@@ -4,6 +4,7 @@ import csv
 
 import pytest
 
+from cowsim import simulate
 from cowsim.errors import InputError
 from cowsim.topology import load_topology
 from support import CORPUS
@@ -36,3 +37,13 @@ def test_unusable_network_is_refused_for_simulation(row, tmp_path):
         network.cluster_spec(tmp_path)
     if network.switches:
         assert load_topology(network.largest_component().cluster_spec(tmp_path)).connected
+
+
+@facts(lambda row: row["connected"] == "yes")
+@pytest.mark.parametrize("routing", ["UD", "UD_ITB"])
+def test_connected_network_simulates_without_deadlock(row, routing):
+    # The routes are proved before the run. The load lies past the saturation of the large networks.
+    short = ["*.monitor.warmupFactor = 10"]
+    (point,) = simulate(CORPUS / row["file"], routing, 0.01, messages=2000, set=short).itertuples()
+    assert point.state != "deadlocked"
+    assert point.delivered >= 2000

@@ -1,6 +1,7 @@
 """The node and edge attributes that DOT, GML, GraphML and networkx graphs share."""
 
 import math
+import re
 from collections.abc import Hashable, Mapping
 from typing import Any
 
@@ -59,7 +60,8 @@ def add_edge(
 
 def _length(draft: Draft, text: str, line: int | None) -> float:
     try:
-        metres = float(text)
+        # With three digits after it, a comma might mark thousands.
+        metres = float(re.sub(r",(?!\d{3}$)", ".", text))
     except ValueError:
         metres = math.nan
     if not 0 <= metres < math.inf:

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections import Counter
+from decimal import Decimal
 from typing import NamedTuple
 
 from cowsim.topology.draft import Device, Draft, is_whole_number
@@ -11,8 +12,14 @@ from cowsim.topology.formats.attributes import EDGE_ATTRIBUTES, add_edge
 _SEPARATORS = "\t;,| "
 _SAMPLE_ROWS = 2000
 _MOST_UNNAMED_COLUMNS = 4
+# numpy.savetxt writes 7 as 7.000000000000000000e+00. Without a point, 1e3 is a name.
+_NUMBER = re.compile(r"\d{1,24}(?:\.0+|\.\d{1,24}[eE][+-]\d\d)?")
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 # Comments, the attribute dictionary of networkx's edge lists, and `key=value` header lines.
-_IGNORED = re.compile(r"^(?:[#%]|//|[\w|]+ ?=).*|\s(?:#\s.*|#[^\d\s,;]\S*(?:\s.*)?|\{(?:'.*)?\})$")
+_IGNORED = re.compile(
+    rf"^(?!{_SPREADSHEET_ERROR.pattern})(?:[#%]|//|[\w|]+ ?=).*|"
+    r"\s(?:#\s.*|#[^\d\s,;]\S*(?:\s.*)?|\{(?:'.*)?\})$"
+)
 _END_HEADING = re.compile(r"(?:node|switch|router|vertex|end|id)?[ _]?[12abuvij]|switch|node|neighbou?r|peer")
 _SOURCE_HEADING = re.compile(r"(?:source|src|from|origin)(?:[ _]?(?:node|switch|id))?")
 _TARGET_HEADING = re.compile(r"(?:target|dst|dest|destination|to)(?:[ _]?(?:node|switch|id))?")
@@ -24,7 +31,11 @@ class _Row(NamedTuple):
 
 
 def read(text: str, draft: Draft) -> None:
+    if re.match(r'\s*(?:\{\s*"|\[\s*[\[{])', text):
+        draft.refuse("JSON is not a topology format that cowsim reads; write the links as an edge list", 1)
     rows = _split(text, draft)
+    if _is_matrix([row.cells for row in rows]):
+        draft.refuse("this looks like an adjacency matrix; list the two switches of each link", rows[0].line)
     counts = _drop_preamble(rows, draft)
     headings = _take_headings(rows, draft)
     counts = counts or _take_count_row(rows, draft)
@@ -41,9 +52,20 @@ def read(text: str, draft: Draft) -> None:
     _report_guesses(rows, headings, counts, draft)
 
 
+def _is_matrix(rows: list[list[str]]) -> bool:
+    """Square, with a diagonal of zeros, and symmetric."""
+    return (
+        len(rows) > 2
+        and all(len(row) == len(rows) and row[place] == "0" for place, row in enumerate(rows))
+        and rows == list(map(list, zip(*rows, strict=True)))
+    )
+
+
 def _switch(name: str, draft: Draft, line: int) -> str:
-    digits = name.removesuffix(".0")
-    number = int(digits) if is_whole_number(digits) else None
+    if _SPREADSHEET_ERROR.match(name):
+        draft.refuse(f"{name} is a spreadsheet's error, not a switch", line)
+    value = Decimal(name) if _NUMBER.fullmatch(name) else None
+    number = int(value) if value is not None and value == int(value) else None
     key = name if number is None else str(number)
     if key not in draft.devices:
         draft.add_device(key, Device(key, False, line, number=number))
@@ -134,6 +156,11 @@ def _take_headings(rows: list[_Row], draft: Draft) -> list[str]:
         return []
     headings = _lower(rows[0].cells)
     is_heading = _end_columns(headings) is not None
+    names_an_end = any(
+        _SOURCE_HEADING.fullmatch(name) or _TARGET_HEADING.fullmatch(name) for name in headings
+    )
+    if names_an_end and not is_heading and not _may_be_link(rows[0].cells, rows[1:]):
+        draft.refuse("these headings name only one end of a link; expected source and target", rows[0].line)
     if not is_heading and len(rows) > 1 and not _may_be_link(rows[0].cells, rows[1:]):
         numbered = all(is_whole_number(cell) for row in rows[1:] for cell in row.cells[:2])
         is_heading = numbered or all(_END_HEADING.fullmatch(name) for name in headings[:2])

@@ -1,5 +1,6 @@
 package cowsim.myrinet;
 
+import cowsim.contract.ICrossbar;
 import cowsim.contract.Model;
 
 //
@@ -7,7 +8,7 @@ import cowsim.contract.Model;
 // on each input, and a crossbar. It asks its sibling `arbiter` which waiting
 // input gets a free output.
 //
-simple Crossbar extends Model
+simple Crossbar extends Model like ICrossbar
 {
     parameters:
         @model(Crossbar);

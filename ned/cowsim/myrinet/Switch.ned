@@ -1,6 +1,7 @@
 package cowsim.myrinet;
 
 import cowsim.contract.IArbiter;
+import cowsim.contract.ICrossbar;
 import cowsim.contract.ISwitch;
 
 //
@@ -14,7 +15,7 @@ module Switch like ISwitch
     gates:
         inout port[];
     submodules:
-        crossbar: Crossbar {
+        crossbar: <default("Crossbar")> like ICrossbar {
             parameters:
                 @display("p=80,60");
             gates:

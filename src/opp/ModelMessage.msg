@@ -5,8 +5,8 @@ cplusplus {{
 namespace cowsim::opp;
 
 //
-// What travels over a cable (the head of a packet, a pause, a resumption, STOP
-// or GO), or from a model to itself as a timer. The message kind is the model's.
+// What travels over a link (a pause, a resumption, STOP, GO or a frame), or from
+// a model to itself as a timer. The message kind is the model's.
 //
 message ModelMessage
 {
@@ -15,9 +15,27 @@ message ModelMessage
     string contents; // the packet or frame as it was when sent; left empty where nobody looks
 }
 
+//
+// The head of a Myrinet packet. Its other flits follow, one in each cycle in
+// which the link is not paused. Under Cmdenv's express mode, a plain
+// ~ModelMessage stands in for it.
+//
+message WormHead extends ModelMessage
+{
+    int64_t packetId; // given by the traffic source
+    int source; // host
+    int destination; // host
+    int payloadBytes; // without header and trailer
+    string route; // the output port at each switch, with I after one that leads to an in-transit host
+    int itbsUsed; // so far
+    int64_t createdCycle; // when the message joined its source's queue
+    int64_t injectedCycle; // when its head left the source
+}
+
 cplusplus(ModelMessage) {{
     /// The model owns it. Copies of the message go without.
     ::cowsim::Payload* payload = nullptr;
 
     std::string str() const override { return contents.c_str(); }
+    const char* getDisplayString() const override;
 }}

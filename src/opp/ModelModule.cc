@@ -39,7 +39,7 @@ void ModelModule::initialize(int stage)
 
 void ModelModule::handleMessage(cMessage* message)
 {
-    if (typeid(*message) != typeid(ModelMessage))
+    if (typeid(*message) != typeid(ModelMessage) && typeid(*message) != typeid(WormHead))
         throw cRuntimeError("%s is not from a cowsim model", message->getClassAndFullName().c_str());
     auto* event = static_cast<ModelMessage*>(message);
     if (event->getSchedulingPriority() != 0) {

@@ -1,6 +1,7 @@
 #include "opp/ModuleContext.h"
 
 #include "opp/InContext.h"
+#include "opp/Inspection.h"
 #include "opp/ModelModule.h"
 #include "opp/Parameters.h"
 
@@ -167,17 +168,14 @@ SimTime ModuleContext::timeOf(Cycles cycle) const
 
 cMessage* ModuleContext::wrap(int port, int arrivalPort, const Message& message)
 {
-    ModelMessage* event = runState->acquireMessage();
+    ModelMessage* event =
+        runState->traced()
+            ? inspectableMessage(module.component().messageName(port, message), message.payload)
+            : runState->acquireMessage();
     event->setKind(message.kind);
     event->setPort(arrivalPort);
     event->setValue(message.value);
     event->payload = message.payload;
-    if (runState->traced()) {
-        event->setName(module.component().messageName(port, message));
-        // Now, because Qtenv's log keeps copies of messages for longer than the model keeps a payload.
-        if (message.payload != nullptr)
-            event->setContents(message.payload->describe().c_str());
-    }
     return module.own(event);
 }
 

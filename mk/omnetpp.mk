@@ -1,6 +1,7 @@
 # make omnetpp        builds src/libcowsim.so, the models for OMNeT++ (MODE=debug for libcowsim_dbg.so)
 # make test-omnetpp   runs the tests that need OMNeT++, and fails without it
 # make fingerprints   records tests/omnetpp/fingerprints.csv under OMNeT++
+# make tidy-omnetpp   runs clang-tidy on the sources that only OMNeT++ builds
 
 MODE ?= release
 # .oppbuildspec gives the IDE the same options.
@@ -9,7 +10,7 @@ OMNETPP_SOURCES = $(sort $(shell find src/cowsim src/opp -name '*.cc' ! -name '*
 # Under an outer `make -j`, the jobs are shared with it.
 OMNETPP_JOBS = $(if $(findstring -j,$(MAKEFLAGS)),,-j $(JOBS))
 
-.PHONY: omnetpp omnetpp-present test-omnetpp fingerprints clean-omnetpp
+.PHONY: omnetpp omnetpp-present test-omnetpp fingerprints tidy-omnetpp clean-omnetpp
 
 omnetpp-present:
 	@command -v opp_makemake >/dev/null && command -v opp_run >/dev/null || { \
@@ -29,6 +30,11 @@ test-omnetpp: omnetpp kernel
 
 fingerprints: omnetpp .venv/installed
 	PYTHONPATH=tests $(BIN)/python -m omnetpp_support.fingerprints
+
+# After the build, which generates the message classes.
+tidy-omnetpp: omnetpp
+	find src/opp examples tests/omnetpp -name '*.cc' ! -name '*_m.cc' | xargs -P $(JOBS) -I{} \
+	    clang-tidy --quiet {} -- -std=c++17 -DNDEBUG -Isrc -isystem "$$(dirname "$$(opp_configfilepath)")/include"
 
 clean-omnetpp:
 	rm -rf out src/Makefile src/libcowsim.* src/libcowsim_dbg.* src/opp/*_m.cc src/opp/*_m.h

@@ -1,0 +1,1 @@
+"""Runs the same job on both kernels, and reads what each wrote."""

@@ -58,6 +58,10 @@ void Nic::attach(Mapper& itsMapper, int itsHost)
 
 void Nic::restart(const BaselineRouter* standIn)
 {
+    // A tail that nothing waited for is noticed late, and would pass for a long injection delay.
+    for (Port& port : ports)
+        if (port.outgoing == Outgoing::Local)
+            port.outgoing = Outgoing::Nothing;
     baseline = standIn;
     selector->restart();
     selectorObserves = baseline == nullptr && selector->observesInjection();

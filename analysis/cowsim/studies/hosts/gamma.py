@@ -82,8 +82,8 @@ def report(results: Results, request: Request) -> Section:
         [
             Text(
                 "Eight dual-core nodes are fully meshed, with 7 Gigabit NICs on each node's one bus. The "
-                'published figures are from the slides "Low Latency COTS GigE". Their rates are the sum of 16 '
-                "streams; we run one from each core, all at once, and the bus sets their pace."
+                'published figures are from the slides "Low Latency COTS GigE". Their rates are the sum of '
+                "16 streams; we run one from each core, all at once, and the bus sets their pace."
             ),
             *(
                 Claim(

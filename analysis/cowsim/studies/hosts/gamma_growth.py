@@ -15,17 +15,14 @@ _FLAT = 0.05  # a gain below this counts as flat
 
 
 def jobs(request: Request) -> list[Job]:
+    if not request.quick:
+        return [job("gamma", config) for config in (*_SWEEPS, "GammaSwitchDelays", "GammaFnnBusy")]
     sweep, control = _SWEEPS
-    some, fewer = (
-        ("$nics >= 6 && $nics % 2 == 0 && $nics != 14", "$nics == 10 || $nics == 16")
-        if request.quick
-        else ("", "")
-    )
+    ends = "$nics == 10 || $nics == 16"
     return [
-        job("gamma", sweep, runs=some),
-        job("gamma", control, runs=fewer),
-        job("gamma", "GammaSwitchDelays", runs="$delay >= 5" if request.quick else ""),
-        job("gamma", "GammaFnnBusy", *(["**.rounds = 2"] if request.quick else [])),
+        job("gamma", sweep, runs=f"$nics == 6 || $nics == 8 || {ends}"),
+        job("gamma", control, runs=ends),
+        job("gamma", "GammaFnnBusy", "**.rounds = 2"),
     ]
 
 

@@ -36,4 +36,5 @@ def cpu_percent(results: Results, config: str, cause: str = "cpuUse", **itervars
 
 def swept(results: Results, config: str, itervar: str) -> list[float]:
     """The values that a configuration's runs give to an iteration variable."""
-    return sorted(set(results.runs[itervar][results.runs["config"] == config].astype(float)))
+    runs = results.runs[results.runs["config"] == config]
+    return [] if runs.empty else sorted(set(runs[itervar].astype(float)))

@@ -4,7 +4,7 @@ import pytest
 from pandas.testing import assert_series_equal
 
 from cowsim.kernels import Kernel
-from cowsim.studies.hosts.measures import job
+from cowsim.studies.hosts.measures import job, netpipe_job
 from hosts.host_support import run_jobs
 from support import cowsim
 
@@ -14,20 +14,24 @@ SMALL = "**.largestSize = 32KiB"
 FEW = "**.messages = 5"
 JOBS = {
     "gamma": [
-        *(job("gamma", config, SMALL) for config in ("Gamma", "GammaIp", "GammaStreams", "GammaIpStreams")),
-        job("gamma", "GammaNicSweep", "**.rounds = 10", runs="$nics == 9"),
-        job("gamma", "GammaFnnBusy", "**.rounds = 1"),
+        *(
+            netpipe_job("gamma", config, SMALL)
+            for config in ("Gamma", "GammaIp", "GammaStreams", "GammaIpStreams")
+        ),
+        netpipe_job("gamma", "GammaNicSweep", "**.rounds = 10", runs="$nics == 9"),
+        netpipe_job("gamma", "GammaFnnBusy", "**.rounds = 1"),
     ],
     "elan4": [
-        *(job("elan4", config, SMALL) for config in ("Elan4", "Elan4Get")),
+        netpipe_job("elan4", "Elan4", SMALL),
+        job("elan4", "Elan4Get", SMALL),
         *(job("elan4", config, runs="$batch == 32") for config in ("Elan4Batches", "Elan4OneRead")),
     ],
     "multiedge": [
-        job("multiedge", "MultiEdge", SMALL),
+        netpipe_job("multiedge", "MultiEdge", SMALL),
         job("multiedge", "MultiEdgeLinks", FEW, runs="$links == 8"),
         *(job("multiedge", f"MultiEdge{name}", FEW) for name in ("OneWay", "Unequal", "Loaded", "Lossy")),
     ],
-    "myrinet": [job("netpipe-myrinet", config, SMALL) for config in ("Myrinet", "MyrinetFreeHosts")],
+    "myrinet": [netpipe_job("netpipe-myrinet", config, SMALL) for config in ("Myrinet", "MyrinetFreeHosts")],
 }
 
 

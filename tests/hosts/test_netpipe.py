@@ -7,11 +7,10 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
-from cowsim.campaign import run_campaign
 from cowsim.errors import InputError
 from cowsim.netpipe import PROFILES, Row, curve_of, find_profile, np_out_text, peak_mbps, run_profile
 from cowsim.netpipe.graphs import netpipe_figure
-from hosts.host_support import PAIR, microseconds, scalar, simulate
+from hosts.host_support import PAIR, microseconds, run_jobs, scalar, simulate
 from support import cowsim, cowsim_json
 
 
@@ -45,11 +44,9 @@ def test_np_out_has_the_layout_of_netpipe_3(myrinet):
 
 
 def test_the_application_writes_the_same_np_out(myrinet, tmp_path):
-    campaign = run_campaign([PROFILES["myrinet"].job()], tmp_path, workers=1, progress=False)
-    (written,) = tmp_path.glob("*.np.out")
-    assert (
-        written.read_text() == np_out_text(curve_of(campaign.load())) == (myrinet[1] / "np.out").read_text()
-    )
+    written = tmp_path / "np.out"
+    results = run_jobs([PROFILES["myrinet"].job([f'**.outputFile = "{written}"'])])
+    assert written.read_text() == np_out_text(curve_of(results)) == (myrinet[1] / "np.out").read_text()
 
 
 def test_the_three_graphs_are_drawn(myrinet):

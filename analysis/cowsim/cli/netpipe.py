@@ -50,8 +50,7 @@ def command(
 ) -> None:
     """Measure one-way time and throughput against block size, as NetPIPE does."""
     chosen = find_profile(profile)
-    # The application's own np.out is turned off, so that the command writes only where it is told to.
-    overrides = [*(settings or ()), f"seed-set = {seed}", '**.outputFile = ""']
+    overrides = [*(settings or ()), f"seed-set = {seed}"]
     if largest is not None:
         overrides.append(f"**.largestSize = {largest}B")
     curve = run_profile(chosen, kernel, overrides)

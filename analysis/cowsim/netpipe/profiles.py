@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from cowsim.campaign import Job
     from cowsim.results import Results
 
+# The ini files write np.out beside themselves, which is no place for a command to write.
+NO_NP_OUT = '**.outputFile = ""'
 CAVEAT = "# Not determined: "
 
 
@@ -107,7 +109,7 @@ def simulate_profile(profile: Profile, kernel: Kernel, overrides: Sequence[str])
 def run_profile(
     profile: Profile, kernel: Kernel = Kernel.EMBEDDED, overrides: Sequence[str] = ()
 ) -> list[Row]:
-    curve = curve_of(simulate_profile(profile, kernel, overrides))
+    curve = curve_of(simulate_profile(profile, kernel, [*overrides, NO_NP_OUT]))
     if not curve:
         raise InputError("the run ended before NetPIPE had measured a size")
     return curve

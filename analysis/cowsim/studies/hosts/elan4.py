@@ -8,7 +8,7 @@ from cowsim.results import Results
 from cowsim.studies import Plan, Request
 from cowsim.studies.hosts.comparison import Point, comparison, draw_published, worst_error
 from cowsim.studies.hosts.fitting import Constant, Fit, constants_table
-from cowsim.studies.hosts.measures import job
+from cowsim.studies.hosts.measures import job, netpipe_job
 
 # Microseconds a get, from Duncan Roweth (Quadrics) on the Beowulf mailing list, 7 February 2005.
 BLOCKING = {4: 2.36, 8: 2.35, 16: 2.38, 32: 2.37, 64: 2.43}  # by bytes
@@ -55,7 +55,12 @@ FIT = Fit(
 
 
 def plan(request: Request) -> Plan:
-    return Plan([job("elan4", config) for config in (_SHIPPED, _ONE_READ, "Elan4Get", "Elan4")])
+    return Plan(
+        [
+            *(job("elan4", config) for config in (_SHIPPED, _ONE_READ, "Elan4Get")),
+            netpipe_job("elan4", "Elan4"),
+        ]
+    )
 
 
 def report(results: Results, request: Request) -> Section:

@@ -6,7 +6,7 @@ from cowsim.results import Results
 from cowsim.studies.hosts import elan4, gamma, multiedge
 from cowsim.studies.hosts.comparison import Point
 from cowsim.studies.hosts.fitting import Constant, Fit
-from cowsim.studies.hosts.measures import job
+from cowsim.studies.hosts.measures import netpipe_job
 
 
 def _myrinet_points(results: Results) -> list[Point]:
@@ -25,7 +25,7 @@ _MYRINET = Fit(
         ),
         Constant("**.resources.busByteTime", "ns", "a byte on the bus", "the peak"),
     ],
-    [job("netpipe-myrinet", "Myrinet")],
+    [netpipe_job("netpipe-myrinet", "Myrinet")],
     _myrinet_points,
 )
 

@@ -13,7 +13,7 @@ from cowsim.studies import Plan, Request
 from cowsim.studies.hosts import gamma_growth
 from cowsim.studies.hosts.comparison import Point, comparison, draw_published
 from cowsim.studies.hosts.fitting import Constant, Fit, constants_table
-from cowsim.studies.hosts.measures import cpu_percent, job
+from cowsim.studies.hosts.measures import cpu_percent, netpipe_job
 
 # From the slides. Their Mbps column is the sum of 16 streams, and follows from the times.
 LATENCY_US = 5.8
@@ -56,7 +56,7 @@ FIT = Fit(
         Constant("**.resources.*PacketCost", "us", "CPU time to send, or receive, a frame", "the CPU use"),
         Constant("**.resources.busByteTime", "ns", "a byte on the bus", "the rows at 8, 16, 32 and 64 KiB"),
     ],
-    [job("gamma", "Gamma", '**.sizes = "1"'), job("gamma", "GammaStreams")],
+    [netpipe_job("gamma", "Gamma", '**.sizes = "1"'), netpipe_job("gamma", "GammaStreams")],
     lambda results: [*_headlines(results), *(row for row in _rows(results) if row.fitted)],
 )
 
@@ -65,8 +65,8 @@ def plan(request: Request) -> Plan:
     sizes = ["**.largestSize = 128KiB"] if request.quick else []
     return Plan(
         [
-            *(job("gamma", config, *sizes) for config in ("Gamma", "GammaIp", "GammaFnn")),
-            *(job("gamma", config) for config in ("GammaStreams", "GammaIpStreams")),
+            *(netpipe_job("gamma", config, *sizes) for config in ("Gamma", "GammaIp", "GammaFnn")),
+            *(netpipe_job("gamma", config) for config in ("GammaStreams", "GammaIpStreams")),
             *gamma_growth.jobs(request),
         ]
     )

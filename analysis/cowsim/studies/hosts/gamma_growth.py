@@ -8,7 +8,7 @@ from cowsim.report import Block, Claim, Figure, Note, Table, Text
 from cowsim.report.style import new_figure, series_style
 from cowsim.results import Results
 from cowsim.studies import Request
-from cowsim.studies.hosts.measures import job, swept, values
+from cowsim.studies.hosts.measures import netpipe_job, swept, values
 
 _SWEEPS = {"GammaNicSweep": "each interrupt looks at every NIC", "GammaNicSweepControl": "looking is free"}
 _FLAT = 0.05  # a gain below this counts as flat
@@ -16,13 +16,13 @@ _FLAT = 0.05  # a gain below this counts as flat
 
 def jobs(request: Request) -> list[Job]:
     if not request.quick:
-        return [job("gamma", config) for config in (*_SWEEPS, "GammaSwitchDelays", "GammaFnnBusy")]
+        return [netpipe_job("gamma", config) for config in (*_SWEEPS, "GammaSwitchDelays", "GammaFnnBusy")]
     sweep, control = _SWEEPS
     ends = "$nics == 10 || $nics == 16"
     return [
-        job("gamma", sweep, runs=f"$nics == 6 || $nics == 8 || {ends}"),
-        job("gamma", control, runs=ends),
-        job("gamma", "GammaFnnBusy", "**.rounds = 2"),
+        netpipe_job("gamma", sweep, runs=f"$nics == 6 || $nics == 8 || {ends}"),
+        netpipe_job("gamma", control, runs=ends),
+        netpipe_job("gamma", "GammaFnnBusy", "**.rounds = 2"),
     ]
 
 
@@ -99,7 +99,7 @@ def flat_neighborhood(results: Results) -> list[Block]:
             "One switch at most doubles the latency.",
             max(ratios) <= 2,
             f"It multiplies it by {ratios[0]:.2f}, and no block size's time by more than {max(ratios):.2f}. "
-            "The switch's forwarding delay is assumed, and the table shows how far it may rise.",
+            "The switch's forwarding delay is assumed to be 3 us.",
         ),
         Table(
             frame, "Messages of one byte. The switch stores each frame, and then takes its forwarding delay."

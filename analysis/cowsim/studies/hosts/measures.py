@@ -5,6 +5,7 @@ import pandas as pd
 from cowsim import paths
 from cowsim.campaign import Job
 from cowsim.netpipe.curve import matching_runs
+from cowsim.netpipe.profiles import NO_NP_OUT
 from cowsim.results import Results
 
 CPU_CAUSES = {
@@ -18,6 +19,10 @@ CPU_CAUSES = {
 
 def job(folder: str, config: str, *overrides: str, runs: str = "") -> Job:
     return Job(paths.SIMULATIONS / folder / "omnetpp.ini", config, runs, overrides)
+
+
+def netpipe_job(folder: str, config: str, *overrides: str, runs: str = "") -> Job:
+    return job(folder, config, *overrides, NO_NP_OUT, runs=runs)
 
 
 def values(results: Results, name: str, config: str, **itervars: object) -> "pd.Series[float]":

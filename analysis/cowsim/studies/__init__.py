@@ -39,6 +39,7 @@ STUDIES: dict[str, str] = {
     "gamma": "hosts.gamma",
     "elan4": "hosts.elan4",
     "multiedge": "hosts.multiedge",
+    "netpipe": "netpipe",
 }
 
 PAPER_STUDIES = tuple(name for name in STUDIES if name.startswith(("figure", "table")))

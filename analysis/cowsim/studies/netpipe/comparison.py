@@ -1,0 +1,136 @@
+"""The interconnects side by side, and against closed forms and published figures."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import pandas as pd
+
+from cowsim.netpipe import Row, peak_mbps
+from cowsim.netpipe.graphs import netpipe_figure
+from cowsim.report import Block, Claim, Figure, Table
+from cowsim.studies.netpipe import history
+from cowsim.studies.netpipe.runs import Measured
+from cowsim.studies.netpipe.technologies import FRAMINGS, TECHNOLOGIES
+
+_WIRINGS = {
+    "FastEthernet": "Fast Ethernet, switch",
+    "FastEthernetHub": "Fast Ethernet, hub",
+    "FastEthernetBackToBack": "Fast Ethernet, back to back",
+    "GigabitEthernet": "Gigabit Ethernet, full-duplex repeater",
+    "GigabitEthernetSwitch": "Gigabit Ethernet, switch",
+    "GigabitEthernetBackToBack": "Gigabit Ethernet, back to back",
+}
+
+
+def blocks(measured: Measured) -> list[Block]:
+    return [
+        *_graphs(measured),
+        *_published(measured),
+        *history.blocks(measured),
+        *_closed_forms(measured),
+        *_wirings(measured),
+        *_across_an_itb(measured),
+    ]
+
+
+def _latency_us(curve: Sequence[Row]) -> float:
+    return curve[0].seconds * 1e6
+
+
+def summary(measured: Measured, labels: dict[str, str]) -> pd.DataFrame:
+    rows = [
+        (label, f"{_latency_us(curve):.1f}", peak_mbps(curve))
+        for label, curve in measured.labelled(labels).items()
+    ]
+    return pd.DataFrame(rows, columns=["Run", "Latency (us)", "Peak (Mbit/s)"])
+
+
+def _graphs(measured: Measured) -> list[Block]:
+    curves = measured.labelled({each.config: each.title for each in TECHNOLOGIES})
+    captions = {
+        "throughput": "The throughput graph: rate against block size.",
+        "signature": "The signature graph: a curve starts at its latency and levels off at its peak.",
+        "saturation": "The saturation graph: where a curve runs straight, larger blocks gain nothing.",
+    }
+    figures: list[Block] = []
+    for graph, caption in captions.items() if curves else ():
+        figure = netpipe_figure(curves, [graph])
+        figure.set_size_inches(7.5, 4.2)
+        figures.append(Figure(f"netpipe-{graph}", figure, caption))
+    return figures
+
+
+def _within(statement: str, errors: dict[str, float], percent: float) -> Claim:
+    if not errors:
+        return Claim(statement, None)
+    worst = max(errors, key=lambda name: abs(errors[name]))
+    evidence = f"Of {len(errors)} checked, the furthest is {worst}, at {errors[worst]:+.1f}%."
+    return Claim(statement, abs(errors[worst]) <= percent, evidence)
+
+
+def _published(measured: Measured) -> list[Block]:
+    rows: list[list[object]] = []
+    errors = {}
+    for each in TECHNOLOGIES:
+        row: list[object] = [each.profile]
+        for measure, of_curve, span in (
+            ("latency", _latency_us, each.latency_us),
+            ("peak", peak_mbps, each.peak_mbps),
+        ):
+            ours = of_curve(measured.curves[each.config]) if measured.has(each.config) else None
+            row += ["not run" if ours is None else ours, str(span) if span else None, None]
+            if span and ours is not None:
+                errors[f"the {measure} of `{each.profile}`"] = span.error_percent(ours)
+                row[-1] = f"{span.error_percent(ours):+z.1f}"
+        rows.append([*row, each.source])
+    measures = product(("Latency (us)", "Peak (Mbit/s)"), ("Ours", "Published", "Error (%)"))
+    frame = pd.DataFrame(rows, columns=pd.MultiIndex.from_tuples([("", "Profile"), *measures, ("", "From")]))
+    caption = (
+        "Host costs are fitted to these figures, so agreement is no validation. The peaks of Ethernet and "
+        "Fast Ethernet are not fitted, and nothing is for IP over Myrinet."
+    )
+    statement = "With fitted host costs, latency and peak are within 10% of the published figures."
+    return [Table(frame, caption), _within(statement, errors, 10)]
+
+
+def _closed_forms(measured: Measured) -> list[Block]:
+    framings = [framing for framing in FRAMINGS if measured.has(framing.config)]
+    peaks = {framing.title: peak_mbps(measured.curves[framing.config]) for framing in framings}
+    errors = {framing.title: 100 * (peaks[framing.title] / framing.limit_mbps - 1) for framing in framings}
+    frame = pd.DataFrame(
+        {
+            "Network": list(peaks),
+            "Payload rate (Mbit/s)": [framing.payload_mbps for framing in framings],
+            "With ACKs (Mbit/s)": [framing.limit_mbps if framing.ack_bytes else None for framing in framings],
+            "Our peak (Mbit/s)": list(peaks.values()),
+            "Error (%)": [f"{error:+z.1f}" for error in errors.values()],
+        }
+    )
+    caption = (
+        "Hosts that cost nothing. On a hub, a ring and a repeater, TCP's ACKs take their time from the same "
+        "medium as the data, and the error is against that lower limit."
+    )
+    statement = "With host costs at zero, each peak is within 2% of its closed form."
+    return [Table(frame, caption), _within(statement, errors, 2)]
+
+
+def _wirings(measured: Measured) -> list[Block]:
+    frame = summary(measured, _WIRINGS)
+    return [] if frame.empty else [Table(frame, "The same hosts in each wiring.")]
+
+
+def _across_an_itb(measured: Measured) -> list[Block]:
+    statement = "A TCP transfer crosses an in-transit buffer intact."
+    itb, control = "MyrinetIpItb", "MyrinetIpUpDown"
+    if not measured.has(itb, control):
+        return [Claim(statement, None)]
+    datagrams, crossed = (measured.total(itb, f"itbsCrossed:{mode}") for mode in ("count", "sum"))
+    verified = measured.total(itb, "bytesVerified")
+    latencies = [_latency_us(measured.curves[config]) for config in (itb, control)]
+    evidence = (
+        f"{datagrams:,} datagrams crossed {crossed:,} ITBs, and {verified:,} bytes were checked one by one. "
+        f"The latency is {latencies[0]:.2f} us, against {latencies[1]:.2f} us on up*/down*'s longer path, "
+        f"where they crossed {measured.total(control, 'itbsCrossed:sum')}."
+    )
+    there_and_back = 2 * sum(row.bytes for row in measured.curves[itb])
+    return [Claim(statement, crossed == datagrams > 0 and verified >= there_and_back, evidence)]

@@ -1,0 +1,80 @@
+"""What the study runs, and reading it back by configuration."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import pandas as pd
+
+from cowsim.campaign import Job
+from cowsim.netpipe import Row, curve_of
+from cowsim.paths import SIMULATIONS
+from cowsim.report import DataFile
+from cowsim.results import Results
+from cowsim.studies import Request
+
+FOLDER = SIMULATIONS / "netpipe"
+
+# Small blocks open TCP's congestion window. After 12,288 and 32,768 bytes, which are an even number of full
+# Ethernet segments and a rest, come an odd number: the dropouts of delayed ACKs.
+_QUICK_SIZES = "1 4 16 64 256 1024 2048 4096 8192 12288 16384 32768 49152 131072 262144"
+
+
+@dataclass(frozen=True)
+class Run:
+    ini: str
+    config: str
+
+    def job(self, request: Request) -> Job:
+        # The report has every point, so nothing is written beside the ini files.
+        overrides = ['**.outputFile = ""']
+        if request.quick:
+            overrides.append(f'**.app[*].sizes = "{_QUICK_SIZES}"')
+        return Job(FOLDER / f"{self.ini}.ini", self.config, "", overrides)
+
+
+def _runs(configs: Mapping[str, str]) -> list[Run]:
+    return [Run(ini, config) for ini, names in configs.items() for config in names.split()]
+
+
+RAW_MYRINET = _runs({"myrinet": "RawMyrinet RawMyrinetFreeHosts"})
+ON_INET = _runs(
+    {
+        "ethernet": "Ethernet EthernetFreeHosts EthernetBackToBackFreeHosts",
+        "fast-ethernet": "FastEthernet FastEthernetFreeHosts FastEthernetHub FastEthernetBackToBack",
+        "gigabit-ethernet": "GigabitEthernet GigabitEthernetFreeHosts GigabitEthernetBackToBackFreeHosts "
+        "GigabitEthernetSwitch GigabitEthernetBackToBack",
+        "fddi": "Fddi FddiFreeHosts",
+        "atm": "Atm AtmFreeHosts",
+        "myrinet-ip": "MyrinetIp MyrinetIpFreeHosts MyrinetIpItb MyrinetIpUpDown",
+        "delayed-ack": "DelayedAcks PromptAcks",
+        "operating-system": "LinuxLike FreeBsdLike NtLike NtLikeRaisedWindow",
+        "duplex-mismatch": "FullDuplex HalfDuplex DuplexMismatch",
+    }
+)
+
+
+class Measured:
+    """The curves and counts of the configurations that were run."""
+
+    def __init__(self, results: Results) -> None:
+        self._results = results
+        found = {config: curve_of(results, config) for config in results.runs["config"].unique()}
+        self.curves: dict[str, list[Row]] = {config: curve for config, curve in found.items() if curve}
+
+    def has(self, *configs: str) -> bool:
+        return all(config in self.curves for config in configs)
+
+    def labelled(self, labels: Mapping[str, str]) -> dict[str, list[Row]]:
+        """The curves that there are, by the label of their configuration."""
+        return {label: self.curves[config] for config, label in labels.items() if self.has(config)}
+
+    def total(self, config: str, scalar: str) -> int:
+        """A count, summed over the modules that record it."""
+        runs, scalars = self._results.runs, self._results.scalars
+        own = scalars["run"].isin(runs["run"][runs["config"] == config])
+        return int(scalars["value"][own & (scalars["name"] == scalar)].sum())
+
+
+def points_file(measured: Measured) -> DataFile:
+    rows = [{"config": config, **row.as_dict()} for config, curve in measured.curves.items() for row in curve]
+    return DataFile("netpipe.csv", pd.DataFrame(rows), "every point: bytes, one-way seconds and Mbit/s")

@@ -12,7 +12,7 @@ from cowsim.files import read_text
 
 LARGEST_FILE = 2 * 2**30
 
-_TOKEN = r'(?:"(?:[^"\\\n]|\\.)*+"|[^\s"]\S*+)'
+_TOKEN = r'(?:"(?:[^"\\\n]|\\.)*+"|[^ \t\n"][^ \t\n]*+)'
 _TOKENS = re.compile(_TOKEN)
 _LINE = re.compile(rf"[ \t]*+(?:{_TOKEN}(?:[ \t]++|$))*+")
 _ESCAPE = re.compile(r"\\(x[0-9a-fA-F]{2}|.)")
@@ -55,7 +55,7 @@ def unquote(token: str) -> str:
 
 
 def split(line: str) -> list[str]:
-    if '"' not in line:
+    if '"' not in line and line.isascii():  # str.split would also split at a no-break space
         return line.split()
     if not _LINE.fullmatch(line):
         raise ValueError("a quotation mark is not closed")
@@ -105,13 +105,14 @@ def module_matches(module: str, suffix: str) -> bool:
     return f".{module}".endswith(f".{suffix.removeprefix('.')}")
 
 
-def _checked(line: str) -> list[str]:
-    tokens = split(line)
+@lru_cache(maxsize=2**12)
+def _checked(line: str) -> tuple[str, ...]:
+    tokens = tuple(split(line))
     counts = _TOKEN_COUNTS.get(tokens[0])
     if counts is None:
         raise ValueError(f"unknown kind of line {tokens[0][:40]!r}")
     if len(tokens) not in counts:
-        raise ValueError(f"a {tokens[0]!r} line has {counts[-1]} fields, and this one has {len(tokens)}")
+        raise ValueError(f"{tokens[0]!r} lines have {counts[-1]} fields, and this one has {len(tokens)}")
     return tokens
 
 
@@ -129,7 +130,7 @@ class _Parser:
         self.runs: list[RunRecords] = []
         self.has_version = False
         self.in_header = False
-        self.open_lines: list[list[str]] = []  # an item whose attributes may still follow
+        self.open_lines: list[tuple[str, ...]] = []  # an item whose attributes may still follow
         self.open_unit = ""
         self.last_items: list[Item] = []  # the list that took the latest value
 
@@ -205,7 +206,7 @@ class _Parser:
         elif key == "unit" and self.last_items:
             self.last_items[-1] = self.last_items[-1]._replace(unit=value)
 
-    def open_item(self, tokens: list[str]) -> None:
+    def open_item(self, tokens: tuple[str, ...]) -> None:
         self.close_item()
         declared = self.run.vectors
         if tokens[0] == "scalar":
@@ -213,7 +214,7 @@ class _Parser:
         elif tokens[0] == "vector":
             if not tokens[1].isdecimal() or int(tokens[1]) in declared:
                 raise ValueError(f"{tokens[1]!r} is not a new vector number")
-            if tokens[4:] not in ([], ["TV"], ["ETV"]):
+            if tokens[4:] not in ((), ("TV",), ("ETV",)):
                 raise ValueError(f"the columns of a vector are TV or ETV, not {tokens[4]!r}")
         self.open_lines.append(tokens)
 
@@ -235,7 +236,8 @@ class ResultFile:
             head, value, attributes, data, line = match.groups()
             try:
                 if head:
-                    parser.close_item()
+                    if parser.open_lines or parser.in_header:
+                        parser.close_item()
                     parser.add_value(_item(head, attributes), value)
                 elif data and parser.runs:
                     parser.close_item()

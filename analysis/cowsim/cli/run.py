@@ -60,9 +60,7 @@ def _report(campaign: Campaign, out: Path, as_json: bool) -> None:
             }
         )
     elif campaign.files:
-        print(
-            f"{len(campaign.files)} runs in {out}: {campaign.simulated} simulated, {campaign.reused} reused"
-        )
+        print(f"Results are in {out}: {campaign.simulated} simulated, {campaign.reused} reused")
         print(f"{campaign.timing.elapsed:.1f} s in all; over all workers: {campaign.timing}")
 
 

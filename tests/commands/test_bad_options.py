@@ -44,6 +44,11 @@ OPTION_FAULTS = [
     ("simulate links.txt --record links.txt", "--record"),
     ("compare ring:4 --routing UD,XY", "--routing"),
     ("compare ring:4 --routing ,", "--routing"),
+    ("simulate ring:4 --load 1e-300", "no message was sent"),
+    (
+        "compare ring:3 --hosts-per-switch 1 --pattern local --set **.localRadius=0 --routing UD -j 1",
+        "no message",
+    ),
     ("compare ring:4 --seeds 1", "--seeds"),
     ("compare ring:4 -j 0", "-j"),
     ("compare ring:4 --out links.txt", "links.txt"),

@@ -39,9 +39,9 @@ def plan_runs(
 
 
 def _prepare(run: PlannedRun, store: Store) -> tuple[Prepared, bool, float]:
-    start = time.perf_counter()
+    start = time.thread_time()
     prepared = run.prepare()
-    seconds = time.perf_counter() - start
+    seconds = time.thread_time() - start
     return prepared, store.holds(prepared.task.key), seconds
 
 

@@ -1,6 +1,5 @@
 """Child processes that never outlive the campaign, however it ends."""
 
-import ctypes
 import os
 import signal
 import subprocess
@@ -8,18 +7,14 @@ import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
-from functools import partial
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_PR_SET_PDEATHSIG = 1
-_DIE_WITH_PARENT = (
-    partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL))
-    if sys.platform == "linux"
-    else None
-)
+# Ends its own process group once its input closes, as that does however this process ends.
+_GUARD = ("/bin/sh", "-c", "read line; kill -s KILL -- -$$")
 
 # A child that is forked while another thread writes a program holds that file open, and so unfit to run.
 FORKING = threading.Lock()
@@ -27,21 +22,24 @@ FORKING = threading.Lock()
 
 def run_program(command: Sequence[str | Path], folder: Path) -> subprocess.CompletedProcess[str]:
     with FORKING:
-        process = subprocess.Popen(
-            command,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
-            encoding="utf-8",
-            errors="replace",
-            preexec_fn=_DIE_WITH_PARENT,
-        )
-    with process:
-        try:
-            stdout, stderr = process.communicate()
-        finally:
-            process.kill()
+        guard = subprocess.Popen(_GUARD, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0)
+    with guard:
+        with FORKING:
+            process = subprocess.Popen(
+                command,
+                cwd=folder,
+                stdin=DEVNULL,
+                stdout=PIPE,
+                stderr=PIPE,
+                encoding="utf-8",
+                errors="replace",
+                process_group=guard.pid,
+            )
+        with process:
+            try:
+                stdout, stderr = process.communicate()
+            finally:
+                process.kill()
     return subprocess.CompletedProcess(command, process.returncode, stdout, stderr)
 
 
@@ -63,7 +61,7 @@ def _follow_parent(lifeline: int, parents_end: int) -> None:
         os._exit(1)
 
     os.close(parents_end)
-    signal.signal(signal.SIGINT, lambda *_: None)  # unlike SIG_IGN, the kernels do not inherit a handler
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
 
 

@@ -37,7 +37,10 @@ class Failure:
 
 @dataclass
 class Timing:
-    """Seconds, summed over the workers. Results that were reused add only their resolving."""
+    """CPU seconds, summed over the workers. Results that were reused add only their resolving.
+
+    Under OMNeT++, `simulating` is by the clock and includes the setup.
+    """
 
     resolving: float = 0.0
     routing: float = 0.0  # the kernel's setup, most of which is routing
@@ -64,9 +67,9 @@ class Campaign:
     def load(self, vectors: bool = True) -> "Results":
         from cowsim.results import load
 
-        start = time.perf_counter()
+        start = time.thread_time()
         results = load(self.files, vectors)
-        self.timing.parsing += time.perf_counter() - start
+        self.timing.parsing += time.thread_time() - start
         return results
 
     def check(self) -> None:

@@ -52,7 +52,12 @@ def state_of(run: RunRecords) -> str:
     scalars = run.scalars_of("monitor")
     if not scalars.keys() >= {"state", *_COUNTS.values()}:
         raise InputError("--set: the monitor's scalars must stay recorded")
-    return STATES[int(scalars["state"])]
+    state = STATES[int(scalars["state"])]
+    if state == "drained" and scalars["delivered"] == 0:
+        raise InputError(
+            "no message was sent: the load is too low, or the pattern gives no host a destination"
+        )
+    return state
 
 
 def origin_of(run: RunRecords) -> dict[str, Any]:

@@ -36,6 +36,7 @@ STUDIES: dict[str, str] = {
     "table6": "paper.tables:TABLE6",
     "causes": "paper.causes",
     # Beyond the paper.
+    "routings": "routings",
     "gamma": "hosts.gamma",
     "elan4": "hosts.elan4",
     "multiedge": "hosts.multiedge",

@@ -56,7 +56,8 @@ simple DepthFirstUpDownItb extends DepthFirstUpDown like IRoutingAlgorithm
 // Smart routing, after Cherkasova, Kotov and Rokicki: each cycle of the channel
 // dependency graph is broken at the turn whose loss lengthens the paths least,
 // and each switch pair's traffic is split over the shortest paths that remain so
-// as to unload the busiest links.
+// as to unload the busiest links. Only turns that ~DepthFirstUpDown forbids are
+// candidates for breaking, which keeps the network connected.
 //
 simple SmartRouting extends Model like IRoutingAlgorithm
 {

@@ -17,20 +17,18 @@ constexpr double mostWork = 2.5e9;
 /// Forbids turns, one on each cycle of the channel dependency graph, until the shortest paths have none.
 class CycleBreaker {
 public:
-    explicit CycleBreaker(const Fabric& itsFabric)
-        : fabric(itsFabric), allowed(itsFabric), inTree(itsFabric.channelCount()),
-          targets(itsFabric.edgeSwitches().size(), Target{0, DependencyGraph(itsFabric)})
+    explicit CycleBreaker(const RouteMapper& mapper) : fabric(mapper.fabric()), allowed(fabric)
     {
         double turnCount = 0;
-        forEachTurn([&](int in, int out) {
-            allowed.add(in, out);
-            ++turnCount;
-        });
+        for (int at = 0; at < fabric.switchCount(); ++at)
+            turnCount += fabric.degree(at) * (fabric.degree(at) - 1.0);
         if (static_cast<double>(fabric.switchesFromCentre().size()) * turnCount * turnCount > mostWork)
             throw std::invalid_argument(
                 "the network is too large for smart routing, whose limit is 256 switches "
                 "of four links, or fewer switches with more links");
-        markSpanningTree();
+        forEachTurn([&](int in, int out) { allowed.add(in, out); });
+        targets.assign(fabric.edgeSwitches().size(), Target{0, DependencyGraph(fabric)});
+        heights = depthFirstHeights(fabric, mapper.bestRoot(depthFirstHeights));
     }
 
     /// The turns of the paths that remain.
@@ -71,20 +69,12 @@ private:
         }
     }
 
-    /// Turns within a tree form no cycle, so sparing them always leaves a choice and keeps all connected.
-    void markSpanningTree()
+    /// Every cycle has such a turn, and the other turns keep all switches connected. A free choice of
+    /// turns runs into long detours at the end, and carries a third less.
+    bool turnsUp(int in, int out) const
     {
-        const int centre = fabric.switchesFromCentre().front();
-        std::vector<int> parents(fabric.switchCount(), -1);
-        for (int id = 0; id < fabric.channelCount(); ++id)
-            if (const Channel& link = fabric.channel(id);
-                parents[link.from] < 0 &&
-                fabric.distance(centre, link.to) < fabric.distance(centre, link.from))
-                parents[link.from] = link.to;
-        for (int id = 0; id < fabric.channelCount(); ++id) {
-            const Channel& link = fabric.channel(id);
-            inTree[id] = parents[link.from] == link.to || parents[link.to] == link.from;
-        }
+        const int height = heights[fabric.channel(in).to];
+        return heights[fabric.channel(in).from] > height && heights[fabric.channel(out).to] > height;
     }
 
     std::int64_t totalHops(Candidates& candidates, std::size_t target) const
@@ -133,7 +123,7 @@ private:
         std::pair<std::int64_t, std::size_t> leastCost{std::numeric_limits<std::int64_t>::max(), 0};
         int in = cycle.back();
         for (const int out : cycle) {
-            if (!inTree[in] || !inTree[out]) {
+            if (turnsUp(in, out)) {
                 allowed.remove(in, out);
                 const MoveGraph graph = MoveGraph::ofTurns(fabric, allowed, ForbiddenTurns::Avoided);
                 allowed.add(in, out);
@@ -154,7 +144,7 @@ private:
 
     const Fabric& fabric;
     DependencyGraph allowed;
-    std::vector<bool> inTree;
+    std::vector<int> heights;
     std::vector<Target> targets;
 };
 
@@ -170,7 +160,7 @@ public:
         PathChoice choice = mapper.pathChoice();
         choice.balance = true;
         choice.ways = static_cast<int>(intParameter("ways", 1, maxPorts));
-        return choosePaths(fabric, MoveGraph::ofTurns(fabric, CycleBreaker(fabric).run(), forbidden), choice,
+        return choosePaths(fabric, MoveGraph::ofTurns(fabric, CycleBreaker(mapper).run(), forbidden), choice,
                            std::nullopt);
     }
 };

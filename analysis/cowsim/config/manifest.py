@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cowsim.config.component import Component
 from cowsim.config.layout import structure_records
@@ -78,12 +79,22 @@ def _option_records(settings: Settings, network: Component) -> str:
     return "".join(f"option {name} {value}\n" for name, value in options.items() if value is not None)
 
 
-def resolve(run: Run, ned_path: Sequence[Path] = ()) -> Manifest:
+class Built(NamedTuple):
+    settings: Settings
+    library: Library
+    keys: Keys
+    network: Component
+
+
+def build_network(run: Run, ned_path: Sequence[Path]) -> Built:
     settings = Settings(run)
     library = load_library([*settings.ned_path(), *map(Path, ned_path)], beside=settings.ini.path.parent)
     keys = Keys(settings.entries, settings.kinds)
-    builder = NetworkBuilder(library, keys)
-    network = builder.build(_network_type(settings, library))
+    return Built(settings, library, keys, NetworkBuilder(library, keys).build(_network_type(settings, library)))
+
+
+def resolve(run: Run, ned_path: Sequence[Path] = ()) -> Manifest:
+    settings, library, keys, network = build_network(run, ned_path)
     profiles = Profiles()
     structure = structure_records(network, profiles)
     options = _option_records(settings, network)

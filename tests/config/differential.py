@@ -14,8 +14,8 @@ import tempfile
 from pathlib import Path
 
 from cowsim import config
+from cowsim.config.building import build_network
 from cowsim.config.component import OWN
-from cowsim.config.manifest import build_network
 from cowsim.errors import InputError
 from cowsim.resultfile import split
 
@@ -52,7 +52,9 @@ def write_files(folder, files):
 
 def opp_run(ini, *arguments, program="opp_run"):
     command = [program, "-u", "Cmdenv", "-s", ini.name, *arguments]
-    return subprocess.run(command, cwd=ini.parent, input="", capture_output=True, errors="replace", timeout=60)
+    return subprocess.run(
+        command, cwd=ini.parent, input="", capture_output=True, errors="replace", timeout=60
+    )
 
 
 def _arguments(ini):
@@ -108,10 +110,13 @@ def _our_parameters(manifest):
 
 
 def our_network(ini):
-    """The type and parameters of each module and channel, in order, then the connections."""
+    """The type and parameters of each module and channel, then the connections."""
     run = our_runs(ini)[0]
     network = build_network(run, [ini.parent]).network
-    return [*_our_parameters(config.resolve(run, [ini.parent])), *sorted(_our_wires(network, network.name))]
+    return [
+        *sorted(_our_parameters(config.resolve(run, [ini.parent]))),
+        *sorted(_our_wires(network, network.name)),
+    ]
 
 
 def _their_wires(log):
@@ -134,7 +139,10 @@ def their_network(ini):
     scalars = ini.with_name("out.sca")
     lines = scalars.read_text(encoding="utf-8").splitlines() if scalars.exists() else []
     parameters = ["{1}.{2} = {3}".format(*split(line)) for line in lines if line.startswith("par ")]
-    return [*parameters, *sorted(set(_their_wires(ini.with_name("out.elog").read_text(encoding="utf-8"))))]
+    return [
+        *sorted(parameters),
+        *sorted(set(_their_wires(ini.with_name("out.elog").read_text(encoding="utf-8")))),
+    ]
 
 
 def _expression_case(line):

@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     from cowsim.config.scope import Choice, Scope
     from cowsim.config.syntax import Parameter
 
+LONGEST_PARAMETER_CHAIN = 100
+
 
 class Slot(NamedTuple):
     """A parameter, and where its value comes from."""
@@ -68,7 +70,11 @@ class Plan:
                 "double": partial(as_double, unit=unit),
             }
             choice = scope.choose(name, parameter.assignment)
-            self.slots[name] = Slot(parameter, unit, converters.get(parameter.kind), choice)
+            kind = parameter.kind
+            if kind.startswith("volatile ") and (choice is None or choice.expression.is_constant()):
+                kind = kind.removeprefix("volatile ")
+                parameter = parameter._replace(kind=kind)
+            self.slots[name] = Slot(parameter, unit, converters.get(kind), choice)
         self.has_topology = "topology" in self.slots
 
 
@@ -87,7 +93,7 @@ class Body:
         self.by_name: dict[str, list[Component]] = {}
         self.wires: dict[GateKey, tuple[GateKey, Component | None]] = {}
         self.channels: dict[int, list[tuple[str, Component]]] = {}  # by the owner of the source gate
-        self.size = 0  # components at all depths
+        self.size = 0  # modules, gates and channels at all depths
 
 
 _EMPTY = Body()
@@ -140,13 +146,18 @@ class Component:
             return self.values[name]
         parameter, _, convert, choice = self.plan.slots[name]
         if convert is None:
-            raise parameter.place.unsupported(f"the {parameter.kind} parameter {name}")
+            varying = " with a value that may vary" * parameter.kind.startswith("volatile")
+            raise parameter.place.unsupported(f"the {parameter.kind} parameter {name}{varying}")
         if choice is None:
             raise parameter.place.error(f"{self.path}.{name} has no default; give it a value in the ini file")
         expression, depth = choice
         if name in self.pending:
             raise expression.place.error(f"the value of {self.path}.{name} depends on itself")
         outer = self.pending
+        if len(outer) >= LONGEST_PARAMETER_CHAIN:
+            raise expression.place.error(
+                f"parameters depend on each other in a chain past the limit of {LONGEST_PARAMETER_CHAIN}"
+            )
         self.pending = (*outer, name)
         try:
             context = self if depth is None else self.ancestor(self.plan.depth - depth)

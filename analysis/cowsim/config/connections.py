@@ -5,15 +5,15 @@ from collections.abc import Callable, Hashable, Sequence
 
 from cowsim.config.component import OWN, Component, GateKey, Plan
 from cowsim.config.expressions import Evaluator
-from cowsim.config.faults import Fault, nearest
+from cowsim.config.faults import Fault, Place, nearest
 from cowsim.config.ned_type import NedType
 from cowsim.config.scope import Scope
 from cowsim.config.syntax import Connection, End, Gate, Group, Loop, Part
 
-MOST_LOOP_PASSES = 5_000_000
-
 # Plans a channel, given its declaration, the type that declares it, its module and its source gate's scope.
 ChannelPlanner = Callable[[Part, NedType, Component, Scope], tuple[Plan, str]]
+# Is told of the passes that a loop is about to make.
+Counter = Callable[[int, Place], None]
 
 
 def _gate_text(name: str, index: int | None) -> str:
@@ -25,13 +25,13 @@ def _halves(gate: Gate) -> tuple[str, ...]:
 
 
 class Connector:
-    def __init__(self, module: Component, plan_channel: ChannelPlanner, eager: bool) -> None:
+    def __init__(self, module: Component, plan_channel: ChannelPlanner, count: Counter, eager: bool) -> None:
         self._module = module
         self._body = module.body
         self._plan_channel = plan_channel
         self._eager = eager
         self._taken: set[GateKey] = set()
-        self._passes = 0
+        self._count = count
         self._shared: dict[Hashable, Component] = {}
         self._loop_inputs: dict[Part, list[Evaluator]] = {}
 
@@ -54,11 +54,7 @@ class Connector:
             elif isinstance(item.clause, Loop):
                 variable, first, last = item.clause
                 start, stop = first.integer(module), last.integer(module) + 1
-                self._passes += max(0, stop - start)
-                if self._passes > MOST_LOOP_PASSES:
-                    raise last.place.error(
-                        f"the loops make more than the limit of {MOST_LOOP_PASSES:,} passes"
-                    )
+                self._count(max(0, stop - start) * max(1, len(item.items)), last.place)
                 for module.loop[variable] in range(start, stop):
                     self._run(item.items, declarer)
             elif item.clause.holds(module):

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from cowsim.config.faults import Fault, Lacking, Place
-from cowsim.config.functions import FUNCTIONS
+from cowsim.config.faults import Fault, Lacking, Place, nearest
+from cowsim.config.functions import FUNCTIONS, OMNETPP_FUNCTIONS
 from cowsim.config.operators import BINARY, UNARY
 from cowsim.config.values import Value, as_bool, as_int, as_string
 
@@ -37,6 +37,12 @@ def branches(tree: Tree) -> Sequence[Tree]:
     return [] if tree[0] == "constant" else [part for part in tree if type(part) is tuple]
 
 
+def nodes(tree: Tree) -> Iterator[Tree]:
+    yield tree
+    for branch in branches(tree):
+        yield from nodes(branch)
+
+
 def check_depth(tree: Tree) -> None:
     level = [tree]
     for _ in range(DEEPEST_EXPRESSION):
@@ -55,6 +61,12 @@ class Expression:
     def evaluate(self) -> Evaluator:
         """Raises a `Fault`, which the caller places."""
         return _Compiler(self.loop_variables).compile(self.tree)
+
+    def is_constant(self) -> bool:
+        return not any(
+            tree[0] == "reference" or (tree[0] == "call" and tree[1] not in FUNCTIONS)
+            for tree in nodes(self.tree)
+        )
 
     def loop_inputs(self) -> dict[str, Evaluator]:
         """All that the loops change in this expression, each under a name that tells equal ones."""
@@ -106,8 +118,8 @@ class _Compiler:
     def constant(self, value: Value) -> Evaluator:
         return lambda _: value
 
-    def collection(self) -> Evaluator:
-        return _lacking("arrays and objects")
+    def lacking(self, feature: str) -> Evaluator:
+        return _lacking(feature)
 
     def unary(self, symbol: str, tree: Tree) -> Evaluator:
         apply, operand = UNARY[symbol], self.compile(tree)
@@ -119,8 +131,6 @@ class _Compiler:
             return lambda c: as_bool(left(c)) and as_bool(right(c))
         if symbol == "||":
             return lambda c: as_bool(left(c)) or as_bool(right(c))
-        if symbol not in BINARY:
-            return _lacking(f"the operator {symbol}")
         apply = BINARY[symbol]
         return lambda c: apply(left(c), right(c))
 
@@ -134,8 +144,10 @@ class _Compiler:
                 raise Fault(f"{name}() takes the name of a submodule or gate")
             return self._size(trees[0][1]) if name == "sizeof" else self._existence(trees[0][1])
         function = _CONTEXT_FUNCTIONS.get(name) or FUNCTIONS.get(name)
-        if function is None:
+        if name in OMNETPP_FUNCTIONS:
             return _lacking(f"the function {name}()")
+        if function is None:
+            return _lacking(f"{name}(), which is no function of NED{nearest(name, FUNCTIONS)}")
         _check_arity(name, function, len(trees) + (name in _CONTEXT_FUNCTIONS))
         arguments = [self.compile(tree) for tree in trees]
         if name == "wiringField" and trees[0][0] == trees[2][0] == "constant":
@@ -150,6 +162,8 @@ class _Compiler:
         name, subscript = steps[-1]
         if subscript is not None:
             raise Fault(f"the parameter {name} takes no index")
+        if name in ("null", "nullptr", "undefined", "ask"):
+            return _lacking(f"the value {name}")
         if len(steps) == 1 and name in self.loop_variables:
             return lambda c: c.loop[name]
         owner = self._module(steps[:-1])

@@ -85,7 +85,7 @@ def _unit_function(unit: str) -> Function:
         if not given:
             return join(number, unit)
         size, target_size = sizes(given, unit)
-        stays_whole = isinstance(number, int) and number * size % target_size == 0
+        stays_whole = isinstance(number, int) and size % target_size == 0
         return join(as_int(value, unit) if stays_whole else as_double(value, unit), unit)
 
     return in_unit
@@ -145,6 +145,19 @@ def _beside(partition: Callable[[str, str], tuple[str, str, str]], side: int) ->
     return part
 
 
+def _bool(value: Value) -> Value:
+    return value == "true" if isinstance(value, str) else abs(_numeric(value)[0]) > 0
+
+
+# Those that draw random numbers, read files, or work on objects or on the running simulation.
+OMNETPP_FUNCTIONS = frozenset(
+    "absFilePath baseDir bernoulli beta binomial cauchy chi_square componentId dup erlang_k eval expand "  # noqa: SIM905
+    "exponential firstAvailable gamma_d geometric get intuniform intuniformexcl lognormal negbinomial normal "
+    "pareto_shifted parseCSV parseExtendedCSV parseExtendedJSON parseJSON parseXML poisson readCSV "
+    "readExtendedCSV readExtendedJSON readFile readJSON readXML resolveFile simTime size student_t triang "
+    "truncnormal uniform weibull workingDir xml xmldoc".split()
+)
+
 FUNCTIONS: dict[str, Function] = {
     **{unit: _unit_function(unit) for unit in UNITS},
     **{
@@ -169,6 +182,7 @@ FUNCTIONS: dict[str, Function] = {
     "fmod": _fmod,
     "min": _min,
     "max": _max,
+    "bool": _bool,
     "int": _int,
     "double": _double,
     "string": _string,

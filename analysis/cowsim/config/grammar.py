@@ -15,9 +15,9 @@ from lark import __version__ as lark_version
 
 from cowsim.config.expressions import Expression, Tree, check_depth
 from cowsim.config.faults import Fault, Place
+from cowsim.config.matching import check_pattern
 from cowsim.config.operators import add
-from cowsim.config.patterns import compile_pattern
-from cowsim.config.quoting import split_outside_brackets, unquote
+from cowsim.config.quoting import STRING, split_outside_brackets, unquote
 from cowsim.config.stamps import cache_folder
 from cowsim.config.syntax import (
     Assignment,
@@ -37,6 +37,8 @@ from cowsim.config.syntax import (
 from cowsim.config.values import read_number, with_unit
 from cowsim.files import replacing
 
+DEEPEST_PROPERTY = 16  # brackets
+
 _Step = tuple[Token, Token | None, Expression | None, Token | None]
 _Clause = Loop | Expression
 
@@ -48,6 +50,11 @@ def _property_keys(text: str) -> dict[str, list[str]]:
         values = split_outside_brackets(entry[named.end() if named else 0 :], ",")
         keys[named[1] if named else ""] = [unquote(value.strip()) for value in values]
     return keys
+
+
+def _double_quoted(text: str) -> str:
+    other = {"\\'": "'", '"': '\\"'} if text[0] == "'" else {}
+    return '"' + re.sub(r'\\.|"', lambda found: other.get(found[0], found[0]), text[1:-1]) + '"'
 
 
 def _by_identity(properties: list[Property]) -> Properties:
@@ -136,7 +143,8 @@ class _Builder(Transformer[Token, Any]):
         return Parameter(str(name), kind or "", value, _by_identity(before + (after or [])), place)
 
     def pattern(self, text: Token, value: Assignment) -> tuple[str, Assignment]:
-        compile_pattern(str(text))
+        value.expression.place = self._place(text)
+        check_pattern(str(text))
         return str(text), value
 
     def fixed(self, tree: Tree) -> Assignment:
@@ -144,6 +152,9 @@ class _Builder(Transformer[Token, Any]):
 
     def default(self, tree: Tree) -> Assignment:
         return Assignment(self.located(tree), True)
+
+    def own_default(self) -> Assignment:
+        return self.fixed(("lacking", "`= default` in NED"))
 
     def property(self, text: Token) -> Property:
         place = self._place(text)
@@ -174,8 +185,8 @@ class _Builder(Transformer[Token, Any]):
     def connections(self, loose: Token | None = None, *items: Any) -> tuple[list[Any], bool]:
         return list(items), loose is not None
 
-    def group(self, clauses: list[_Clause], *items: Group | Connection) -> Group | Connection:
-        return _under(clauses, list(items))
+    def group(self, clauses: list[_Clause] | None, *items: Group | Connection) -> Group | Connection:
+        return _under(clauses or [self.located(("constant", True))], list(items))
 
     def _end(self, steps: list[_Step]) -> End:
         *owner, (gate, half, gate_index, takes_next) = steps
@@ -233,7 +244,13 @@ class _Builder(Transformer[Token, Any]):
 
     def quantity(self, *tokens: Token) -> Tree:
         self._place(tokens[0])
-        pairs = zip(tokens[::2], tokens[1::2], strict=True)
+        # In 1h30min, all after the first number looks like one name.
+        words = [
+            word
+            for n, token in enumerate(tokens)
+            for word in (re.split("([0-9]+)", token) if n % 2 else [token])
+        ]
+        pairs = zip(words[::2], words[1::2], strict=True)
         terms = [with_unit(read_number(str(number)), str(unit)) for number, unit in pairs]
         total = terms[-1]
         for term in terms[:-1]:
@@ -242,7 +259,7 @@ class _Builder(Transformer[Token, Any]):
 
     def string(self, text: Token) -> Tree:
         self._place(text)
-        return ("constant", unquote(f'"{text[1:-1]}"'))
+        return ("constant", unquote(_double_quoted(text)))
 
     def boolean(self, text: Token) -> Tree:
         self._place(text)
@@ -252,7 +269,7 @@ class _Builder(Transformer[Token, Any]):
         return ("call", name, arguments)
 
     def collection(self, *_: Any) -> Tree:
-        return ("collection",)
+        return ("lacking", "arrays and objects")
 
     def reference(self, *steps: tuple[str, Tree | None]) -> Tree:
         return ("reference", steps)
@@ -270,6 +287,10 @@ _ONE_AT_A_TIME = threading.Lock()
 def _lark() -> Lark:
     """Building the parse tables takes longer than all the rest of a short command, so they are kept."""
     grammar = Path(__file__).with_name("ned.lark").read_text(encoding="utf-8")
+    bracketed = r"\([^()]*\)"
+    for _ in range(DEEPEST_PROPERTY - 1):
+        bracketed = rf'\((?:"(?:[^"\\\n]|\\.)*+"|[^()"]|{bracketed})*+\)'
+    grammar += f"BRACKETED: /{bracketed}/\n"
     load = partial(
         Lark, grammar, parser="lalr", lexer="basic", start=["file", "located"], transformer=_BUILDER
     )
@@ -290,12 +311,14 @@ def _parse(text: str, start: str, path: Path | None) -> Any:
         return _lark().parse(text, start)
     except UnexpectedCharacters as error:
         _BUILDER.line = error.line
-        unclosed = error.char == '"'
+        unclosed = error.char in "\"'"
         raise Fault("a string has no closing quote" if unclosed else f"unexpected {error.char!r}") from None
     except UnexpectedToken as error:
         _BUILDER.line = error.token.line or 1
         found = "end of text" if error.token.type == "$END" else repr(str(error.token)[:40])
         hint = "; is a semicolon missing?" if "SEMICOLON" in error.expected and start == "file" else ""
+        if text.startswith(("/*", "#"), error.token.start_pos) and start == "file":
+            hint = "; a comment starts with //"
         raise Fault(f"unexpected {found}{hint}") from None
 
 
@@ -310,6 +333,8 @@ def parse_file(text: str, path: Path) -> NedFile:
 
 def parse_tree(text: str) -> Tree:
     """Raises a `Fault`."""
+    if "//" in re.sub(STRING, "", text):
+        raise Fault("// is no operator, and a comment starts with #")
     with _ONE_AT_A_TIME:
         expression: Expression = _parse(text, "located", None)
     return expression.tree

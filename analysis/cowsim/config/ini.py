@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cowsim.config.faults import Fault, Place, nearest
-from cowsim.config.patterns import compile_pattern
+from cowsim.config.matching import check_pattern
 from cowsim.config.quoting import STRING
 from cowsim.config.stamps import Stamp, stamp
 from cowsim.errors import InputError
@@ -69,7 +69,7 @@ def parse_entry(line: str, place: Place, section: str) -> Entry:
         hint = "; a comment starts with #" if line.startswith((";", "//")) else ""
         raise place.error(f"expected 'key = value', a [section] or an include, not {line[:60]!r}{hint}")
     try:
-        compile_pattern(key)
+        check_pattern(key)
     except Fault as fault:
         raise place.blame(fault) from None
     return Entry(key, value, place, section)
@@ -146,6 +146,11 @@ class IniFile:
             orders = [self.chain(base, (*descendants, section)) for base in bases or [GENERAL]]
             self._chains[section] = [section, *_merge([*orders, bases], place)]
         return self._chains[section]
+
+    def is_extended(self, section: str) -> bool:
+        if section == GENERAL:
+            return len(self.sections) > 1
+        return any(section in self.bases(other)[0] for other in self.sections)
 
     def entries(self, section: str) -> list[Entry]:
         return [entry for name in self.chain(section) for entry in self.sections[name]]

@@ -137,6 +137,8 @@ class Library:
                     return self[candidate]
             if any(_is_inet(imported) and "*" in imported for imported, _ in imports):
                 raise place.unsupported(f"{name}, which may be a type of INET")
+            if source.package and name in self:
+                raise place.error(f"{name} is outside the package {source.package}; import it")
         return self.named(name, place)
 
     def named(self, name: str, place: Place) -> NedType:
@@ -212,9 +214,15 @@ def _check_kinds(loaded: NedType, bases: list[NedType], likes: list[NedType]) ->
     for like in likes:
         if not like.is_interface:
             raise loaded.place.error(f"{like.name} is not an interface")
-        own = loaded.members.parameters.keys() | loaded.members.gates.keys()
-        for missing in sorted((like.members.parameters.keys() | like.members.gates.keys()) - own):
-            raise loaded.place.error(f"{loaded.name} lacks {missing}, which {like.name} requires")
+        for missing in sorted(_declarations(like) - _declarations(loaded)):
+            raise loaded.place.error(f"{loaded.name} lacks `{missing}`, which {like.name} requires")
+
+
+def _declarations(ned_type: NedType) -> set[str]:
+    parameters, gates = ned_type.members.parameters.values(), ned_type.members.gates.values()
+    return {f"{each.kind} {each.name}" for each in parameters} | {
+        f"{each.direction} {each.name}{'[]' * each.is_vector}" for each in gates
+    }
 
 
 def _ned_files(root: Path, with_subfolders: bool) -> Iterator[str]:

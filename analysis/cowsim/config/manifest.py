@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
+from cowsim.config.building import build_network
 from cowsim.config.component import Component
 from cowsim.config.layout import structure_records
-from cowsim.config.library import Library, load_library
-from cowsim.config.ned_type import NedType
-from cowsim.config.network import NetworkBuilder
 from cowsim.config.profiles import Profiles
 from cowsim.config.quoting import token
 from cowsim.config.runs import Run
-from cowsim.config.scope import Keys
 from cowsim.config.settings import Settings
 from cowsim.config.unused import review_keys
 
@@ -27,21 +23,6 @@ class Manifest:
     input_files: tuple[Path, ...]
     output_files: tuple[Path, ...]
     warnings: tuple[str, ...]
-
-
-def _network_type(settings: Settings, library: Library) -> NedType:
-    """A name without its package may be of the package in the ini file's folder."""
-    name, place = settings.variables["network"], settings.network().place
-    folders = {settings.ini.path.parent.resolve(), place.folder.resolve()}
-    local = [
-        source.qualified(name)
-        for source in library.sources
-        if name in source.headings and source.path.parent in folders
-    ]
-    network = library.named(local[0] if local else name, place)
-    if not network.is_network:
-        raise place.error(f"{network.name} is a {network.definition.kind}, not a network")
-    return network
 
 
 def _cycle(network: Component) -> int:
@@ -79,26 +60,13 @@ def _option_records(settings: Settings, network: Component) -> str:
     return "".join(f"option {name} {value}\n" for name, value in options.items() if value is not None)
 
 
-class Built(NamedTuple):
-    settings: Settings
-    library: Library
-    keys: Keys
-    network: Component
-
-
-def build_network(run: Run, ned_path: Sequence[Path]) -> Built:
-    settings = Settings(run)
-    library = load_library([*settings.ned_path(), *map(Path, ned_path)], beside=settings.ini.path.parent)
-    keys = Keys(settings.entries, settings.kinds)
-    return Built(settings, library, keys, NetworkBuilder(library, keys).build(_network_type(settings, library)))
-
-
 def resolve(run: Run, ned_path: Sequence[Path] = ()) -> Manifest:
-    settings, library, keys, network = build_network(run, ned_path)
+    built = build_network(run, ned_path)
+    settings, network = built.settings, built.network
     profiles = Profiles()
     structure = structure_records(network, profiles)
     options = _option_records(settings, network)
-    warnings = review_keys(settings, keys, library, network.plan.type)
+    warnings = review_keys(built, tuple(ned_path))
 
     header = "".join(f"header {' '.join(map(token, line))}\n" for line in settings.header())
     with_origins = "".join(f"{record}{origin}\n" for record, origin in profiles.records)

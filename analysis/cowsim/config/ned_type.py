@@ -91,5 +91,10 @@ class NedType:
             for declared in part.block.parameters:
                 if declared.kind:
                     raise declared.place.error(f"only a type can declare the parameter {declared.name}")
-            self._instances[part] = Members(self.definition.name, self.members, part.block)
+            block = part.block
+            if part.is_like:
+                # The body may assign parameters that only some of the possible types have.
+                own = [each for each in block.parameters if each.name in self.members.parameters]
+                block = Block(own, block.patterns, block.properties, block.gates)
+            self._instances[part] = Members(self.definition.name, self.members, block)
         return self._instances[part]

@@ -5,14 +5,15 @@ from collections.abc import Hashable
 from cowsim.config.component import Body, Component, Plan
 from cowsim.config.connections import Connector
 from cowsim.config.expressions import Expression, Tree
-from cowsim.config.faults import Fault
+from cowsim.config.faults import Fault, Place
 from cowsim.config.library import Library
 from cowsim.config.ned_type import NedType
 from cowsim.config.scope import Choice, Keys, Scope
 from cowsim.config.syntax import Part
 from cowsim.config.values import Plain, as_string
 
-MOST_COMPONENTS = 1_000_000
+LARGEST_NETWORK = 2_000_000
+MOST_LOOP_PASSES = 5_000_000
 DEEPEST_MODULE = 50
 
 
@@ -28,6 +29,7 @@ class NetworkBuilder:
         self._type_choices: dict[tuple[Part, Scope], Choice] = {}
         self._channel_plans: dict[tuple[Part, Scope, int], tuple[Plan, str]] = {}
         self._made = 0
+        self._passes = 0
 
     def top(self, ned_type: NedType) -> Component:
         """A component without a parent, with nothing evaluated yet."""
@@ -88,15 +90,20 @@ class NetworkBuilder:
             name = part.name or ned_type.members.property_value("defaultname") or "channel"
             plan = self._plan(ned_type, part, gate.child(name), module)
             self._channel_plans[key] = (plan, name)
-        self._count(1, part)
+        self._count(1, part.place)
         return self._channel_plans[key]
 
-    def _count(self, added: int, part: Part) -> None:
+    def _count(self, added: int, place: Place) -> None:
         self._made += added
-        if self._made > MOST_COMPONENTS:
-            raise part.place.error(
-                f"the network is past the limit of {MOST_COMPONENTS:,} modules and channels"
+        if self._made > LARGEST_NETWORK:
+            raise place.error(
+                f"the network is past the limit of {LARGEST_NETWORK:,} modules, gates and channels"
             )
+
+    def _count_passes(self, added: int, place: Place) -> None:
+        self._passes += added
+        if self._passes > MOST_LOOP_PASSES:
+            raise place.error(f"the loops make more than the limit of {MOST_LOOP_PASSES:,} passes")
 
     def _set_up(self, module: Component, shared: dict[Plan, dict[str, Plain]]) -> None:
         """Parameters, then gate sizes."""
@@ -110,8 +117,10 @@ class NetworkBuilder:
                 shared[plan] = module.values
         for name, gate in plan.members.gates.items():
             size = gate.size.integer(module) if gate.size else int(not gate.is_vector)
-            if gate.size and not 0 <= size <= MOST_COMPONENTS:
-                raise gate.size.place.error(f"{module.path}.{name} cannot have {size} gates")
+            if gate.size and not 0 <= size <= LARGEST_NETWORK:
+                raise gate.size.place.error(
+                    f"{module.path}.{name} cannot have {size} gates; the limit is {LARGEST_NETWORK:,}"
+                )
             module.gates[name] = size
 
     def _exists(self, part: Part, parent: Component) -> bool:
@@ -131,7 +140,7 @@ class NetworkBuilder:
         size = part.size.integer(parent) if part.size else 1
         if size < 0:
             raise part.place.error(f"{parent.path}.{part.name} cannot have {size} elements")
-        self._count(size, part)
+        self._count(size, part.place)
         plans: dict[Scope, Plan] = {}
         shared: dict[Plan, dict[str, Plain]] = {}
         for index in range(size) if part.size else [None]:
@@ -154,7 +163,10 @@ class NetworkBuilder:
         body = module.body = Body()
         for part, declarer in plan.type.submodules.values():
             self._add_submodules(part, declarer, module)
-        Connector(module, self._plan_channel, self._eager).connect_all()
+        Connector(module, self._plan_channel, self._count_passes, self._eager).connect_all()
+        gates = sum(sum(child.gates.values()) for child in body.children)
+        self._count(gates, plan.place)
+        body.size += gates
         bodies: dict[Hashable, Body] = {}
         for child in body.children if self._eager else ():
             if not child.plan.type.is_simple:
@@ -165,8 +177,7 @@ class NetworkBuilder:
         likeness = (module.likeness(), *module.gates.values())
         if likeness in bodies:
             module.body = bodies[likeness]
-            assert module.parent
-            self._count(module.body.size, module.parent.plan.type.submodules[module.name][0])
+            self._count(module.body.size, module.plan.place)
             return
         module.is_individual = False
         self._build_inside(module)

@@ -110,6 +110,11 @@ def _comparison(compare: Callable[[Any, Any], bool]) -> Binary:
     return apply
 
 
+def _order(left: Value, right: Value) -> Value:
+    signs = (sign for symbol, sign in (("<", -1.0), ("==", 0.0), (">", 1.0)) if BINARY[symbol](left, right))
+    return next(signs, math.nan)
+
+
 def _bitwise(combine: Callable[[int, int], int]) -> Binary:
     return lambda left, right: combine(as_int(left), as_int(right))
 
@@ -144,6 +149,7 @@ BINARY: dict[str, Binary] = {
     "<=": _comparison(operator.le),
     ">": _comparison(operator.gt),
     ">=": _comparison(operator.ge),
+    "<=>": _order,
     "&": _bitwise(operator.and_),
     "|": _bitwise(operator.or_),
     "#": _bitwise(operator.xor),

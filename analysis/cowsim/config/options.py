@@ -4,6 +4,7 @@ import re
 
 from cowsim.config.faults import nearest
 from cowsim.config.ini import GENERAL, Entry
+from cowsim.config.matching import names_in
 
 
 def _names(text: str) -> frozenset[str]:
@@ -11,14 +12,14 @@ def _names(text: str) -> frozenset[str]:
 
 
 _FOLLOWED = _names("""
-    abstract config-recording constraint description experiment-label extends iteration-nesting-order
+    config-recording constraint description experiment-label extends iteration-nesting-order
     measurement-label ned-path network output-scalar-precision output-vector-precision repeat
     replication-label seed-set sim-time-limit warmup-period
 """)
 # Display, debugging, and where files go. Our models draw from streams of their own, so the options of
 # OMNeT++'s generators change nothing under either kernel.
 _HARMLESS = _names("""
-    allow-object-stealing-on-deletion check-signals cmdenv-autoflush cmdenv-config-name
+    abstract allow-object-stealing-on-deletion check-signals cmdenv-autoflush cmdenv-config-name
     cmdenv-event-banner-details cmdenv-event-banners cmdenv-express-mode cmdenv-extra-stack cmdenv-fake-gui
     cmdenv-fake-gui-after-event-probability cmdenv-fake-gui-before-event-probability
     cmdenv-fake-gui-on-hold-numsteps cmdenv-fake-gui-on-hold-probability cmdenv-fake-gui-on-simtime-numsteps
@@ -31,15 +32,15 @@ _HARMLESS = _names("""
     fingerprint-events fingerprint-ingredients fingerprint-modules fingerprint-results fname-append-host
     image-path load-libs max-module-nesting num-rngs output-scalar-file output-vector-file
     output-vectors-memory-limit parameter-mutability-check print-instantiated-ned-types print-undisposed
-    print-unused-config print-unused-config-on-completion print-unused-parameters qtenv-default-config
+    print-unused-parameters qtenv-default-config
     qtenv-default-run qtenv-extra-stack result-dir resultdir-subdivision runnumber-width snapshot-file
     total-stack user-interface warnings
 """)
 _REFUSED = _names("""
     configuration-class cpu-time-limit eventlogmanager-class fingerprint fingerprintcalculator-class
     futureeventset-class ned-package-exclusions output-scalar-db-commit-freq output-vector-db-indexing
-    outputscalarmanager-class outputvectormanager-class parsim-communications-class parsim-num-partitions
-    parsim-synchronization-class real-time-limit realtimescheduler-scaling rng-class scheduler-class
+    outputscalarmanager-class outputvectormanager-class
+    real-time-limit realtimescheduler-scaling rng-class scheduler-class
     sectionbasedconfig-configreader-class simtime-scale snapshotmanager-class
 """)
 _ONLY_AS = {
@@ -47,9 +48,10 @@ _ONLY_AS = {
     "output-vector-file-append": "false",
     "parallel-simulation": "false",
     "record-eventlog": "false",
-    "simtime-resolution": "ps",
+    "simtime-resolution": "ps 1ps -12",
 }
 
+FILE_OPTIONS = _names("output-scalar-file output-vector-file result-dir")
 RECORDING_OPTIONS = _names(
     "param-recording result-recording-modes scalar-recording statistic-recording vector-recording"
 )
@@ -66,13 +68,13 @@ _SEEDS = re.compile(r"rng-\d+|seed-\d+-(mt|lcg32)(-p\d+)?")
 
 
 def last_name(key: str) -> str:
-    return re.split(r"(?<!\.)\.(?!\.)", key)[-1]
+    return names_in(key)[-1]
 
 
 def kind_of(key: str) -> str:
     """ "option", "parameter", "typename", or the name of a per-object option."""
     name = last_name(key)
-    if name == key and "*" not in key:
+    if name == key:
         return "option"
     return name if name == "typename" or "-" in re.sub(r"\{.*?\}", "", name) else "parameter"
 
@@ -81,7 +83,9 @@ def check_option(entry: Entry) -> None:
     kind, name, place = kind_of(entry.key), last_name(entry.key), entry.place
     if kind in ("parameter", "typename"):
         return
-    if name in _REFUSED | _REFUSED_FOR_OBJECTS or _SEEDS.fullmatch(name):
+    if _SEEDS.fullmatch(name):
+        raise place.unsupported(f"the option {name} (our models follow only seed-set)")
+    if name in _REFUSED or name in _REFUSED_FOR_OBJECTS or name.startswith("parsim-"):
         raise place.unsupported(f"the option {name}")
     if kind == "option" and name in _FOR_OBJECTS:
         raise place.error(f"{name} applies to objects; write **.{name}")
@@ -89,10 +93,10 @@ def check_option(entry: Entry) -> None:
         raise place.error(f"{name} applies to the whole run; write it without a pattern")
     known = _FOR_RUNS if kind == "option" else _FOR_OBJECTS
     if name not in known:
-        hint = f". A parameter needs a module pattern, as in **.{name}" if name.isidentifier() else ""
+        hint = f". A parameter needs a module pattern, as in **.{name.lstrip('*') or '*'}" * ("-" not in name)
         raise place.error(f"there is no option {name}{nearest(name, known)}{hint}")
     only = (_ONLY_AS | _ONLY_AS_FOR_OBJECTS).get(name)
-    if only and entry.value.strip('"') != only:
+    if only and entry.value.strip('"') not in only.split():
         raise place.unsupported(f"{name} = {entry.value}")
     if name == "extends" and entry.section in (GENERAL, ""):
         raise place.error("only a named configuration can extend another")

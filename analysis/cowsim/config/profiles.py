@@ -1,12 +1,13 @@
 """The profiles of a manifest: what equal modules and channels share."""
 
+import math
 from collections.abc import Hashable
 from pathlib import Path
 
 from cowsim.config.component import Component, Plan, Slot
 from cowsim.config.quoting import literal, token
 from cowsim.config.recording import Recording
-from cowsim.config.values import show
+from cowsim.config.values import Value, show
 
 _PLAIN_CLASSES = ("", "cModule", "cIdealChannel", "cDelayChannel")
 
@@ -27,6 +28,11 @@ def _model(plan: Plan) -> str:
     if implementation not in _PLAIN_CLASSES or (ned_type.is_channel and not implementation):
         raise plan.place.unsupported(f"{ned_type.name}, whose C++ class is {implementation or 'its own'}")
     return ""
+
+
+def _recorded(value: Value) -> str:
+    """OMNeT++ leaves room for a unit after inf and nan."""
+    return show(value) + " " * (isinstance(value, float) and not math.isfinite(value))
 
 
 class Profiles:
@@ -68,7 +74,7 @@ class Profiles:
         for name, slot in plan.slots.items():
             records.append((f"par {name} {self._typed_value(component, slot)}", f" {token(str(slot.place))}"))
         for name, attributes in recording.parameters.items():
-            text = literal(plan.type.name) if name == "typename" else show(component.parameter(name))
+            text = literal(plan.type.name) if name == "typename" else _recorded(component.parameter(name))
             records.append((f"record {name} {token(text)}{attributes}", ""))
         records += ((record, "") for record in recording.results)
         if tuple(records) not in self._by_records:

@@ -1,9 +1,10 @@
 """What a component records: its parameters, statistics and scalars, as manifest records."""
 
+import re
 from collections.abc import Iterator
 
 from cowsim.config.component import Plan
-from cowsim.config.faults import Fault, Place
+from cowsim.config.faults import Place
 from cowsim.config.quoting import split_outside_brackets, token, unquote
 from cowsim.config.scope import Scope
 from cowsim.config.settings import read, truth
@@ -81,21 +82,16 @@ def _statistic_records(statistic: Property, scope: Scope) -> Iterator[str]:
 
 def _scalar_records(scope: Scope) -> Iterator[str]:
     keys = scope.keys
-    for number, pattern, positions in scope.ini.live:
-        if keys.kinds[number] != "scalar-recording":
-            continue
+    for number, name in scope.ini.names_before("scalar-recording"):
         entry = keys.entries[number]
-        try:
-            names = pattern.last_names(positions, ".scalar-recording")
-        except Fault as fault:
-            raise entry.place.unsupported(f"this pattern: {fault}") from None
+        if re.search(r"[?{\\]|\.\.", name):
+            raise entry.place.unsupported("wildcards other than * in a scalar's name")
         state = "on" if read(entry, truth) else "off"
-        if names:
-            keys.matched.add(number)
-        if "*" in names:
+        keys.matched.add(number)
+        if name == "*":
             yield f"scalars {state}"
             return
-        yield from (f"scalars {state} {token(name)}" for name in names)
+        yield f"scalars {state} {token(name)}"
 
 
 class Recording:

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from cowsim.config.expressions import Expression
 from cowsim.config.faults import Fault, Place
 from cowsim.config.ini import Entry
+from cowsim.config.matching import Matcher, matcher
 from cowsim.config.parser import parse_expression
-from cowsim.config.patterns import Matcher, matcher
-from cowsim.config.quoting import unquote
 from cowsim.config.syntax import Assignment, Block
 
 
@@ -33,6 +32,8 @@ class Keys:
         self.rivals: set[tuple[int, int]] = set()  # the first hid the second
         self.overruled: dict[int, Place] = {}  # by a value that NED fixes
         self.reached: set[int] = set()  # matched something that NED leaves open
+        self.won: set[int] = set()  # was the first to match such a thing
+        self.matched_in_ned: set[tuple[Block, int]] = set()  # patterns, by their block and number
         self.scopes: dict[tuple[Matcher, tuple[_NedPatterns, ...]], Scope] = {}
 
     def scope(self, ini: Matcher, patterns: tuple[_NedPatterns, ...]) -> "Scope":
@@ -59,7 +60,7 @@ class Scope:
         child = self._children.get(key)
         if child is None:
             stepped = (each._replace(matcher=each.matcher.child(*key)) for each in self._patterns)
-            patterns = tuple(each for each in stepped if each.matcher.live)
+            patterns = tuple(each for each in stepped if not each.matcher.is_spent)
             child = self._children[key] = self.keys.scope(self.ini.child(*key), patterns)
         return child
 
@@ -92,13 +93,17 @@ class Scope:
     def choose(self, name: str, own: Assignment | None) -> Choice | None:
         """A fixed value in NED comes first, then the ini, then the outermost default."""
         numbers = self.entries(name, "typename" if name == "typename" else "parameter")
+        for patterns in self._patterns:
+            self.keys.matched_in_ned.update((patterns.block, n) for n in patterns.matcher.matching(name))
         local = Choice(own.expression) if own else None
         fixed = local if own and not own.is_default else next(self._from_patterns(name, False), None)
         if fixed:
             self.keys.overruled.update(dict.fromkeys(numbers, fixed.expression.place))
             return fixed
         self.keys.reached.update(numbers)
-        if numbers and (entry := self.keys.entries[numbers[0]]).value != "default":
+        self.keys.won.update(numbers[:1])
+        defaults = ("",) if name == "typename" else ("", "default")
+        if numbers and (entry := self.keys.entries[numbers[0]]).value not in defaults:
             return Choice(_expression(entry, name))
         return next(self._from_patterns(name, True), local)
 
@@ -106,11 +111,9 @@ class Scope:
 def _expression(entry: Entry, name: str) -> Expression:
     if entry.value == "ask":
         raise entry.place.unsupported("asking for a value")
-    if not entry.value:
-        raise entry.place.error(f"{entry.key} has no value")
     try:
-        if name == "typename":
-            return Expression(("constant", unquote(entry.value)), entry.place)
+        if name == "typename" and not entry.value.startswith('"'):
+            return Expression(("constant", entry.value), entry.place)
         return parse_expression(entry.value, entry.place)
     except Fault as fault:
         raise entry.place.blame(fault, f"{entry.key} = {entry.value[:60]}") from None

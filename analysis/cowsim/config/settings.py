@@ -29,7 +29,8 @@ def read(entry: Entry, meaning: Callable[[str], T]) -> T:
 
 
 def truth(text: str) -> bool:
-    return as_bool(constant(text))
+    value = constant(text)
+    return value in (1, "true") if value in (0, 1, "true", "false") else as_bool(value)
 
 
 def _recorded_value(entry: Entry) -> str:
@@ -56,9 +57,6 @@ class Settings:
         for entry, kind in zip(self.entries, self.kinds, strict=True):
             if kind != "parameter":
                 check_option(entry)
-        abstract = self.option("abstract")
-        if abstract and abstract.section == run.config and read(abstract, truth):
-            raise abstract.place.error(f"{run.config} is abstract; run a configuration that extends it")
 
     def _predefined(self) -> dict[str, str]:
         run, now = self.run, time.strftime("%Y%m%d-%H:%M:%S")

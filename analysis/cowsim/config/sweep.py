@@ -9,9 +9,9 @@ from cowsim.config.component import constant
 from cowsim.config.faults import Fault, Place, nearest
 from cowsim.config.ini import Entry
 from cowsim.config.quoting import STRING, split_outside_brackets
-from cowsim.config.values import as_bool, as_double, as_int, checked_string
+from cowsim.config.values import Quantity, as_bool, as_double, as_int, checked_string
 
-MOST_RUNS = 1_000_000
+MOST_RUNS = 100_000
 MOST_VARIABLES = 100
 REPETITION = "repetition"
 
@@ -73,15 +73,26 @@ class _Range(NamedTuple):
     length: int
 
 
+def _bound(text: str) -> float:
+    value = constant(text)
+    if isinstance(value, Quantity):
+        raise Fault(f"a range takes no unit; write it after the braces, as in ${{1..5}}{value.unit}")
+    return as_double(value)
+
+
 def _parse_items(text: str) -> list[str | _Range]:
     items: list[str | _Range] = []
-    for item in map(str.strip, split_outside_brackets(text, ",") if text.strip() else ()):
+    for item in filter(None, map(str.strip, split_outside_brackets(text, ","))):
         if span := '"' not in item and _RANGE.fullmatch(item):
-            first, last, step = (as_double(constant(part or "1")) for part in span.groups())
-            steps = (last - first) / step if step else math.inf
+            first, last, step = (_bound(part or "1") for part in span.groups())
+            if step == 0:
+                raise Fault(f"the range {item} never ends")
+            steps = (last - first) / step
             if not steps < MOST_RUNS:
                 raise Fault(f"the range {item} has more than the limit of {MOST_RUNS:,} values")
             items.append(_Range(first, step, math.floor(max(-1, steps + 1e-6)) + 1))
+        elif re.fullmatch(r"[0-9]+\s*\.\.|\.\.\s*[0-9]+", item):
+            raise Fault(f"the range {item} needs both ends")
         else:
             items.append(item)
     return items
@@ -141,9 +152,15 @@ class Sweep:
             raise Fault(f"the variable ${name} is also defined at {self.variables[name].place}")
         if len(self.variables) >= MOST_VARIABLES:
             raise Fault(f"more than the limit of {MOST_VARIABLES} iteration variables")
-        parallel = re.search(r"!\s*\$?(\w+)\s*$", body)
+        if place.file is None:
+            raise Fault("an iteration must be in an ini file, as OMNeT++ takes none from the command line")
+        parallel = re.search(r"!\s*(\$?)(\w+)\s*$", body)
+        if parallel and parallel[1]:
+            raise Fault(f"write ! {parallel[2]}, without the $, for a parallel iteration")
         items = body[: parallel.start()] if parallel else body
-        self.variables[name] = Variable(name, items, parallel[1] if parallel else "", place)
+        if not items.strip():
+            raise Fault(f"${name} has no values")
+        self.variables[name] = Variable(name, items, parallel[2] if parallel else "", place)
         return name
 
     def _add_repetition(self, repeat: Entry | None) -> None:
@@ -160,7 +177,7 @@ class Sweep:
         """Outermost first, each variable inside those that it needs."""
         names = list(self.variables)
         if order:
-            asked = order.value.strip('"').replace(",", " ").split()
+            asked = order.value.replace(",", " ").split()
             for name in sorted(set(asked) - {"*", *names}):
                 raise order.place.error(f"there is no iteration variable ${name}{nearest(name, names)}")
             rest = [name for name in names if name not in asked]
@@ -208,7 +225,11 @@ class Sweep:
                 yield from combinations(depth + 1)
 
         for _ in combinations(0):
-            if self._constraint is None or holds(self._constraint.value, values, self._constraint.place):
+            if (
+                not self._constraint
+                or not self._constraint.value
+                or holds(self._constraint.value, values, self._constraint.place)
+            ):
                 yield {loop.name: values[loop.name] for loop in self._loops}
 
 

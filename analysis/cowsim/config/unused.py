@@ -8,17 +8,21 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache, reduce
+from pathlib import Path
 
-from cowsim.config.faults import nearest
-from cowsim.config.ini import Entry
+from cowsim.config.building import Built, build_network
+from cowsim.config.faults import UnsupportedError, nearest
+from cowsim.config.ini import Entry, IniFile
 from cowsim.config.library import Library
+from cowsim.config.matching import Matcher, matcher
 from cowsim.config.ned_type import NedType
-from cowsim.config.options import RECORDING_OPTIONS, last_name
-from cowsim.config.patterns import Matcher, matcher
+from cowsim.config.options import FILE_OPTIONS, RECORDING_OPTIONS, kind_of, last_name
+from cowsim.config.runs import Run, list_runs
 from cowsim.config.scope import Keys
-from cowsim.config.settings import Settings
 from cowsim.config.syntax import Connection, Group, Part
 from cowsim.errors import InputError
+
+MOST_RUNS_TRIED = 40
 
 _INDEX = re.compile(r"\[[^\]]*\]")
 
@@ -98,16 +102,16 @@ def _could_match_elsewhere(library: Library, key: str, kind: str) -> bool:
     return any(_could_match(library, network, key, kind) for network in networks)
 
 
-def _no_match(entry: Entry, kind: str, library: Library, network: NedType) -> str:
+def _no_match(whole_key: str, kind: str, library: Library, network: NedType) -> str:
     suffix = "" if kind in ("parameter", "typename") else f".{kind}"
     paths = [path.removesuffix(suffix) for path, _ in _possible_paths(library, network, "", kind)]
     paths = [path.replace("[0]", "[*]") for path in paths]
-    key = entry.key.removesuffix(suffix)
+    key = whole_key.removesuffix(suffix)
     name = last_name(key)
     same_name = [path for path in paths if last_name(path) == name]
     hint = nearest(key, [path + suffix for path in same_name]) or nearest(name, map(last_name, paths))
     subject = {"parameter": "parameter", "param-recording": "parameter", "typename": "`like` submodule"}
-    return f"{entry.key} matches no {subject.get(kind, 'statistic')}{hint}"
+    return f"{whole_key} matches no {subject.get(kind, 'statistic')}{hint}"
 
 
 def _reordered_overrides(keys: Keys, overrides: tuple[str, ...]) -> Iterator[str]:
@@ -118,27 +122,103 @@ def _reordered_overrides(keys: Keys, overrides: tuple[str, ...]) -> Iterator[str
             yield f"command line: {winner.key} hides {loser.key}, as options are tried in ASCII order"
 
 
-def review_keys(settings: Settings, keys: Keys, library: Library, network: NedType) -> list[str]:
+def _sample_runs(ini: IniFile, run: Run, section: str) -> Iterator[Run]:
+    """Of each configuration that uses a section, the first run with each value of each variable."""
+    for config in dict.fromkeys([run.config, *ini.sections] if section else [run.config]):
+        if section in ("", *ini.chain(config)):
+            seen: set[tuple[str, str]] = set()
+            for other in list_runs(run.ini, config, "", run.overrides):
+                if not other.number or not seen.issuperset(other.itervars.items()):
+                    seen.update(other.itervars.items())
+                    yield other
+
+
+@lru_cache(maxsize=2**8)
+def _matched_in(run: Run, ned_path: tuple[Path, ...], _: tuple[IniFile, Library]) -> set[str] | None:
+    """None for a run that only OMNeT++ can judge."""
+    try:
+        keys = build_network(run, ned_path).keys
+    except UnsupportedError:
+        return None
+    except InputError:
+        return set()
+    return {keys.entries[number].key for number in keys.matched}
+
+
+@lru_cache(maxsize=2**10)
+def _may_match_in_another_run(
+    key: str, section: str, job: Run, ned_path: tuple[Path, ...], files: tuple[IniFile, Library]
+) -> bool:
+    try:
+        for count, other in enumerate(_sample_runs(files[0], job, section)):
+            matched = _matched_in(other, ned_path, files) if count < MOST_RUNS_TRIED else None
+            if matched is None or key in matched:
+                return True
+    except InputError:
+        return True
+    return False
+
+
+def _idle_key(entry: Entry, kind: str, built: Built, ned_path: tuple[Path, ...]) -> Iterator[str]:
+    run, ini, library, network = (
+        built.settings.run,
+        built.settings.ini,
+        built.library,
+        built.network.plan.type,
+    )
+    is_shared = entry.section not in (run.config, "") or ini.is_extended(entry.section)
+    if not _could_match(library, network, entry.key, kind) and not (
+        is_shared and _could_match_elsewhere(library, entry.key, kind)
+    ):
+        raise entry.place.error(_no_match(entry.key, kind, library, network))
+    if kind in RECORDING_OPTIONS:
+        return
+    cause = f"{entry.key} matches nothing: no module has such an index or type"
+    if not (is_shared or run.itervars or run.overrides):
+        raise entry.place.error(cause)
+    job = Run(run.ini, run.config, 0, 0, {}, run.overrides)
+    if not _may_match_in_another_run(entry.key, entry.section, job, ned_path, (ini, library)):
+        yield f"{entry.place}: {cause}"
+
+
+def _hidden_keys(keys: Keys) -> Iterator[str]:
+    """A derived section hides keys on purpose, but a line in the same section rarely does."""
+    for hidden, first in {later: first for first, later in sorted(keys.rivals, reverse=True)}.items():
+        winner, loser = keys.entries[first], keys.entries[hidden]
+        is_near = loser.section and (loser.section, loser.place.file) == (winner.section, winner.place.file)
+        if (
+            is_near
+            and hidden in keys.reached
+            and hidden not in keys.won
+            and loser.key.count("*") <= winner.key.count("*")
+        ):
+            yield f"{loser.place}: {loser.key} has no effect; line {winner.place.line} matches first"
+
+
+def _idle_ned_patterns(built: Built) -> Iterator[str]:
+    owners = {block: plan.type for plan in built.plans for block in plan.members.pattern_blocks}
+    for block, owner in owners.items():
+        for number, (text, assignment) in enumerate(block.patterns):
+            key, kind = f"*.{text}", kind_of(text)
+            if (block, number) not in built.keys.matched_in_ned and not _could_match(
+                built.library, owner, key, kind
+            ):
+                yield f"{assignment.expression.place}: {_no_match(key, kind, built.library, owner)[2:]}"
+
+
+def review_keys(built: Built, ned_path: tuple[Path, ...]) -> list[str]:
     """Raises for a mistake, and returns warnings."""
-    run, ini = settings.run, settings.ini
-    warnings = list(_reordered_overrides(keys, run.overrides))
+    keys = built.keys
+    warnings = [*_reordered_overrides(keys, built.settings.run.overrides), *_hidden_keys(keys)]
     for number, (entry, kind) in enumerate(zip(keys.entries, keys.kinds, strict=True)):
-        is_own = entry.section in (run.config, "")
         if number in keys.overruled and number not in keys.reached:
             warnings.append(
                 f"{entry.place}: {entry.key} has no effect; {keys.overruled[number]} fixes the value"
             )
+        if entry.key in FILE_OPTIONS:
+            warnings.append(f"{entry.place}: {entry.key} has no effect; cowsim names the files, in --out")
         if number in keys.matched or kind not in ("parameter", "typename", *RECORDING_OPTIONS):
             continue
-        if kind in RECORDING_OPTIONS and last_name(entry.key.removesuffix(f".{kind}")) in ("*", "**"):
-            continue
-        is_shared = not is_own or any(entry.section in ini.chain(other)[1:] for other in ini.sections)
-        if not _could_match(library, network, entry.key, kind):
-            if not (is_shared and _could_match_elsewhere(library, entry.key, kind)):
-                raise entry.place.error(_no_match(entry, kind, library, network))
-        elif not is_shared and not run.itervars and kind not in RECORDING_OPTIONS:
-            cause = f"{entry.key} matches nothing in this run: no module has such an index or type"
-            if not run.overrides:
-                raise entry.place.error(cause)
-            warnings.append(f"{entry.place}: {cause}")
-    return warnings
+        if kind not in RECORDING_OPTIONS or last_name(entry.key.removesuffix(f".{kind}")) not in ("*", "**"):
+            warnings += _idle_key(entry, kind, built, ned_path)
+    return [*warnings, *_idle_ned_patterns(built)]

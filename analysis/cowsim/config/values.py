@@ -4,7 +4,7 @@ import math
 import re
 from typing import NamedTuple, TypeAlias
 
-from cowsim.config.faults import Fault
+from cowsim.config.faults import Fault, Lacking
 from cowsim.config.quoting import literal
 
 Number: TypeAlias = int | float
@@ -43,9 +43,7 @@ UNITS = (
     | _family("B", "kMGT", "b", 8)
     | _family("bps", "kMGT")
     | _family("m", "dcmunk")
-    | _family("mps", "k")
     | _family("Hz", "kMGT")
-    | _family("W", "munpfkMG")
 )
 
 
@@ -59,7 +57,10 @@ def sizes(source: str, target: str) -> tuple[int, int]:
         raise Fault(f"the number needs a unit, such as {target}")
     if not target:
         raise Fault(f"expected a number without a unit, not one in {source}")
-    raise Fault(f"cannot convert {source} to {target}")
+    if target not in UNITS:
+        raise Lacking(f"converting {source} to {target}")
+    alike = [unit for unit, (base, _) in UNITS.items() if base == UNITS[target][0]]
+    raise Fault(f"cannot convert {source} to {target}; the units are {', '.join(alike)}")
 
 
 def convert(number: Number, source: str, target: str) -> float:
@@ -70,8 +71,8 @@ def convert(number: Number, source: str, target: str) -> float:
 
 def convert_whole(number: int, source: str, target: str) -> int:
     size, target_size = sizes(source, target)
-    if number * size % target_size:
-        raise Fault(f"{number}{source} is not a whole number of {target}")
+    if size % target_size:
+        raise Fault(f"an integer in {source} cannot be converted to {target}; write it in {target}")
     return checked(number * size // target_size)
 
 
@@ -120,6 +121,8 @@ def as_int(value: Value, unit: str = "") -> int:
 
 def as_double(value: Value, unit: str = "") -> float:
     number, given = split(value)
+    if type(number) is int and float(number) != number:
+        raise Fault(f"{number} is too large to be a double exactly; double() rounds it")
     return float(number) if given == unit or math.isnan(number) else convert(number, given, unit)
 
 
@@ -128,6 +131,8 @@ def read_number(text: str) -> Number:
         raise Fault("a number has too many digits")
     if text[:2] in ("0x", "0X"):
         return checked(int(text, 16))
+    if text != "inf" and float(text) == math.inf:
+        raise Fault(f"{text[:40]} is too large for a double")
     return checked(int(text)) if text.isdigit() else float(text)
 
 

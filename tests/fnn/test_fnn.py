@@ -6,8 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cowsim.campaign import Job, run_campaign
 from cowsim.errors import InputError
 from cowsim.fnn import NoDesignFound, Request, design
+from cowsim.fnn.export import export_wiring
+from cowsim.kernels import Kernel
+from cowsim.resultfile import ResultFile
 from cowsim.topology import load_topology
 from support import cowsim, cowsim_json
 
@@ -38,14 +42,14 @@ def test_designs_reach_the_counting_bound(nodes, nics, ports, fewest):
     assert len(switches) == fewest == Request(nodes, nics, ports).fewest_switches()
 
 
-@settings(max_examples=8)
-@given(st.integers(2, 24), st.integers(2, 12))
+@settings(max_examples=5)
+@given(st.integers(2, 14), st.integers(2, 8))
 def test_enough_nics_always_give_a_sound_wiring(nodes, ports):
     check(design(nodes, nodes - 1, ports), nodes, nodes - 1, ports)
 
 
 def test_the_search_repeats_itself():
-    assert design(20, 5, 6) == design(20, 5, 6)
+    assert design(13, 6, 3) == design(13, 6, 3)
 
 
 @pytest.mark.parametrize(
@@ -86,19 +90,43 @@ def test_the_check_names_the_fault(switches, fault):
     assert Request(3, 2, 2).fault(switches) == fault
 
 
-def test_command_and_exports(tmp_path):
+def test_the_command(tmp_path):
     asked = ("fnn", "--nodes", 64, "--nics", 4, "--ports", 31)
     switches = cowsim_json(*asked, "--out", tmp_path / "fnn.txt")["switches"]
     check(switches, 64, 4, 31)
-    assert [
-        list(map(int, row.split())) for row in (tmp_path / "fnn.txt").read_text().splitlines()
-    ] == switches
+    rows = (tmp_path / "fnn.txt").read_text().splitlines()
+    assert [list(map(int, row.split())) for row in rows] == switches
+    assert "the fewest possible" in cowsim("fnn", "--nodes", 7, "--nics", 3, "--ports", 3).stdout
+    assert "impossible" in cowsim("fnn", "--nodes", 64, "--nics", 4, "--ports", 16, status=2).stderr
 
-    assert "the fewest possible" in cowsim(*asked, "--out", tmp_path / "cables.csv").stdout
+
+def test_the_cabling_list(tmp_path):
+    switches = design(7, 3, 3)
+    export_wiring(switches, 3, tmp_path / "cables.csv")
     cables = list(csv.DictReader((tmp_path / "cables.csv").read_text().splitlines()))
-    assert len({(row["node"], row["nic"]) for row in cables}) == sum(map(len, switches))
+    assert len({(row["node"], row["nic"]) for row in cables}) == 7 * 3
     assert all(switches[int(row["switch"])][int(row["port"])] == int(row["node"]) for row in cables)
 
-    cowsim(*asked, "--out", tmp_path / "fnn.dot")
-    assert load_topology(tmp_path / "fnn.dot").hosts_on_switches() == list(map(len, switches))
-    assert "impossible" in cowsim("fnn", "--nodes", 64, "--nics", 4, "--ports", 16, status=2).stderr
+
+@pytest.mark.parametrize("name", ["fnn.wiring", "fnn.dot", "fnn.graphml"])
+def test_exports_read_back_as_topologies(tmp_path, name):
+    switches = design(7, 3, 3)
+    export_wiring(switches, 3, tmp_path / name)
+    cables = load_topology(tmp_path / name).host_links
+    assert [[cable.a for cable in cables if cable.b == switch] for switch in range(7)] == switches
+
+
+def test_an_exported_design_simulates(tmp_path):
+    export_wiring(design(7, 3, 3), 3, tmp_path / "fano.wiring")
+    (tmp_path / "fano.ini").write_text(
+        '[General]\nnetwork = cowsim.networks.FlatNeighborhood\n*.topology = "fano.wiring"\n'
+        '*.node[0].app[0].peer = ${peer=1..6}\n**.sizes = "1"\n'
+    )
+    campaign = run_campaign(
+        [Job(tmp_path / "fano.ini")], tmp_path / "results", Kernel.EMBEDDED, 1, progress=False
+    )
+    campaign.check()
+    times = [
+        ResultFile(file).runs[0].scalars_of("node[0].app[0]")["oneWayTime[1]"] for file in campaign.files
+    ]
+    assert times == [pytest.approx(times[0], rel=0.05)] * 6

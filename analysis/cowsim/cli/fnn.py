@@ -17,14 +17,17 @@ def command(
     nics: Annotated[int, typer.Option(help="The most NICs that a node may use.")],
     ports: Annotated[int, typer.Option(help="Ports on a switch.")],
     out: Annotated[
-        Path | None, typer.Option(help="Write the wiring: .csv, .dot, or else a line a switch.")
+        Path | None,
+        typer.Option(
+            dir_okay=False, help="Write it: .wiring, .csv, .dot, .graphml, or else a line a switch."
+        ),
     ] = None,
     as_json: JsonOutput = False,
 ) -> None:
     """Design a flat neighborhood network, in which every two nodes share a switch."""
     switches = design(nodes, nics, ports)
     if out is not None:
-        export_wiring(switches, out)
+        export_wiring(switches, ports, out)
     fewest = Request(nodes, nics, ports).fewest_switches()
     used = max(nics_in_use(switches).values())
     if as_json:

@@ -37,7 +37,7 @@ def design(nodes: int, nics: int, ports: int) -> Switches:
 
 
 def _groupings(request: Request) -> list[tuple[int, Request]]:
-    """Nodes that are wired alike count as one, which makes a smaller request. The tightest fits come first."""
+    """Nodes that are wired alike count as one, which makes a smaller request. Tight fits come first."""
     sizes = sorted({request.ports // groups for groups in range(2, request.ports + 1)}, reverse=True)
     grouped = [(n, Request(divide_up(request.nodes, n), request.nics, request.ports // n)) for n in sizes]
     possible = [(size, smaller) for size, smaller in grouped if smaller.broken_bound() is None]

@@ -1,37 +1,36 @@
-"""Writing a wiring for the simulator, for Graphviz, or as a cabling list."""
+"""Writing a wiring for the simulator, for graph tools, or as a cabling list."""
 
 from collections import Counter
 from pathlib import Path
 
 from cowsim.files import write_text
 from cowsim.fnn.request import Switches
+from cowsim.topology import Link, Node, Topology
+from cowsim.topology.export import export_topology
 
 
-def export_wiring(switches: Switches, path: Path) -> None:
-    """DOT or CSV by the extension; otherwise a line a switch with the numbers of its nodes."""
-    write_text(
-        path, "\n".join({".dot": _dot, ".csv": _csv}.get(path.suffix.lower(), _plain)(switches)) + "\n"
+def as_topology(switches: Switches, ports: int) -> Topology:
+    """Each node is the host of its number, and uses its NICs in the order of the switches."""
+    cables, used = [], Counter[int]()
+    for number, switch in enumerate(switches):
+        for port, node in enumerate(switch):
+            cables.append(Link(node, number, used[node], port))
+            used[node] += 1
+    return Topology(
+        tuple(Node(f"s{number}", ports) for number in range(len(switches))),
+        tuple(Node(f"h{node}", used[node]) for node in sorted(used)),
+        (),
+        tuple(cables),
     )
 
 
-def _plain(switches: Switches) -> list[str]:
-    return [" ".join(map(str, switch)) for switch in switches]
-
-
-def _dot(switches: Switches) -> list[str]:
-    return [
-        "graph fnn {",
-        *(f"    s{number} [type=switch, shape=box];" for number in range(len(switches))),
-        *(f"    n{node} [type=host];" for node in sorted({node for switch in switches for node in switch})),
-        *(f"    s{number} -- n{node};" for number, switch in enumerate(switches) for node in switch),
-        "}",
-    ]
-
-
-def _csv(switches: Switches) -> list[str]:
-    rows, used = ["switch,port,node,nic"], Counter[int]()
-    for number, switch in enumerate(switches):
-        for port, node in enumerate(switch):
-            rows.append(f"{number},{port},{node},{used[node]}")
-            used[node] += 1
-    return rows
+def export_wiring(switches: Switches, ports: int, path: Path) -> None:
+    """In the format that the extension names; otherwise a line a switch with the numbers of its nodes."""
+    network, extension = as_topology(switches, ports), path.suffix.lower()
+    if extension in (".wiring", ".dot", ".graphml"):
+        export_topology(network, path)
+    elif extension == ".csv":
+        rows = (f"{cable.b},{cable.b_port},{cable.a},{cable.a_port}\n" for cable in network.host_links)
+        write_text(path, "switch,port,node,nic\n" + "".join(rows))
+    else:
+        write_text(path, "".join(" ".join(map(str, switch)) + "\n" for switch in switches))

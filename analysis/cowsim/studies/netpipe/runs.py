@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 import pandas as pd
 
 from cowsim.campaign import Job
 from cowsim.netpipe import Row, curve_of
+from cowsim.netpipe.profiles import NO_NP_OUT
 from cowsim.paths import SIMULATIONS
 from cowsim.report import DataFile
 from cowsim.results import Results
@@ -21,22 +23,23 @@ _QUICK_SIZES = "1 4 16 64 256 1024 2048 4096 8192 12288 16384 32768 49152 131072
 
 @dataclass(frozen=True)
 class Run:
-    ini: str
+    ini: Path
     config: str
 
     def job(self, request: Request) -> Job:
-        # The report has every point, so nothing is written beside the ini files.
-        overrides = ['**.outputFile = ""']
+        overrides = [NO_NP_OUT]
         if request.quick:
             overrides.append(f'**.app[*].sizes = "{_QUICK_SIZES}"')
-        return Job(FOLDER / f"{self.ini}.ini", self.config, "", overrides)
+        return Job(self.ini, self.config, "", overrides)
 
 
 def _runs(configs: Mapping[str, str]) -> list[Run]:
-    return [Run(ini, config) for ini, names in configs.items() for config in names.split()]
+    return [Run(FOLDER / f"{ini}.ini", config) for ini, names in configs.items() for config in names.split()]
 
 
-RAW_MYRINET = _runs({"myrinet": "RawMyrinet RawMyrinetFreeHosts"})
+RAW_MYRINET = [
+    Run(SIMULATIONS / "netpipe-myrinet" / "omnetpp.ini", config) for config in ("Myrinet", "MyrinetFreeHosts")
+]
 ON_INET = _runs(
     {
         "ethernet": "Ethernet EthernetFreeHosts EthernetBackToBackFreeHosts",

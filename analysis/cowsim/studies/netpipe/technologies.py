@@ -64,7 +64,7 @@ TECHNOLOGIES = (
     Technology("fast-ethernet", "Fast Ethernet", "FastEthernet", Span(110, 130), _at(90), _AMES),
     Technology("gigabit-ethernet", "Gigabit Ethernet", "GigabitEthernet", _at(120), _at(550), _2002),
     Technology("myrinet-ip", "Myrinet, TCP/IP", "MyrinetIp"),
-    Technology("myrinet", "Myrinet, raw", "RawMyrinet", _at(16), _at(800), _2002),
+    Technology("myrinet", "Myrinet, raw", "Myrinet", _at(16), _at(800), _2002),
 )
 
 # docs/netpipe.md derives the bytes.
@@ -77,5 +77,5 @@ FRAMINGS = (
     Framing("Gigabit Ethernet, repeater", "GigabitEthernetFreeHosts", 1000, 1460, 1538, 84),
     Framing("Gigabit Ethernet, back to back", "GigabitEthernetBackToBackFreeHosts", 1000, 1460, 1538),
     Framing("Myrinet, TCP/IP", "MyrinetIpFreeHosts", 1280, 8960, 9020),
-    Framing("Myrinet, raw", "RawMyrinetFreeHosts", 1280, 4096, 4116),
+    Framing("Myrinet, raw", "MyrinetFreeHosts", 1280, 4096, 4116),
 )

@@ -72,6 +72,11 @@ def test_gets_need_a_nic_that_has_them():
         simulate(f'{PAIR}**.app[0].typename = "GetPingApp"')
 
 
+def test_a_second_cable_is_refused():
+    with pytest.raises(InputError, match="has 2 ports, but an Elan NIC has one"):
+        simulate(GETS + "*.links = 2")
+
+
 def test_pgping_prints_its_table():
     lines = cowsim("pgping").stdout.splitlines()
     rows = [

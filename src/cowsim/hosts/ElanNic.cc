@@ -24,7 +24,10 @@ public:
             freeReads = intParameter("readsInFlight", 1, 1024);
         } else if (stage == Stage::Discover) {
             resources = &find<HostResources>("^.resources", "the host's resources");
-            if (context().portCount() > 0)
+            if (context().portCount() > 1)
+                throw InputError(context().path(), "has " + std::to_string(context().portCount()) +
+                                                       " ports, but an Elan NIC has one");
+            if (context().portCount() == 1)
                 peer = dynamic_cast<const ElanNic*>(context().link(0).peer);
         }
     }

@@ -1,7 +1,7 @@
 """Fitting the constants of an ini file, by least squares over simulations."""
 
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -94,15 +94,18 @@ def refit(fit: Fit, overrides: Sequence[str] = ()) -> Fitted:
         unfitted = simulate({})
         guesses = [_first_guess(unfitted, constant, fit.jobs[0].config) for constant in fit.constants]
 
-        def scaled(factors: Sequence[float], digits: int = 6) -> dict[str, str]:
+        def scaled(factors: Iterable[float], digits: int = 6) -> dict[str, str]:
             parts = zip(fit.constants, guesses, factors, strict=True)
             return {each.key: f"{guess * factor:.{digits}g}{each.unit}" for each, guess, factor in parts}
 
+        def misses(factors: Iterable[float]) -> Sequence[float]:
+            return fit.misses(fit.points(simulate(scaled(factors))))
+
         solution = least_squares(
-            lambda factors: fit.misses(fit.points(simulate(scaled(factors)))),
+            misses,
             [1.0] * len(guesses),
             bounds=(0, 1000),
-            diff_step=_STEP,
+            diff_step=[_STEP] * len(guesses),
             xtol=1e-3,
             max_nfev=_MOST_STEPS,
         )

@@ -109,8 +109,9 @@ def test_a_fault_on_a_worker_names_the_users_file(cluster, sweep):
 @pytest.mark.omnetpp
 def test_omnetpp_runs_on_workers_too(cluster, plain_sweep):
     def latencies(**options):
-        campaign = plain_sweep.run(runs="0,5", **options)
+        campaign = plain_sweep.run('**.deliveryFile = "${resultdir}/${runnumber}.csv"', runs="0,5", **options)
         campaign.check()
+        (plain_sweep.out / "5.csv").unlink()
         return campaign.load().wide("monitor")["latency"].tolist()
 
     assert latencies(kernel=Kernel.OMNETPP, scheduler=cluster.address) == latencies()

@@ -94,3 +94,15 @@ def test_a_failed_run_is_reported_with_file_and_line(cli):
     assert len(done.json["files"]) == 1
     assert "my.ini:9: " in done.err
     assert "4 files of this configuration from earlier settings" in done.err
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_resultdir_is_the_folder_of_the_results(cli, kernel):
+    line = (
+        f'run study/my.ini -c Sweep -r 0 --kernel {kernel} --set **.deliveryFile="${{resultdir}}/d.csv" --out'
+    )
+    cli(line, "my #1 results")
+    assert Path("my #1 results/d.csv").read_text().startswith("packet,")
+    assert "1 reused" in cli(line, "my #1 results").out
+    assert not Path("study/results").exists()
+    assert "${resultdir}" in cli(line, 'a"b', status=2).err

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 from cowsim.campaign.processes import LocalPool, available_cores
 from cowsim.campaign.progress import start_progress
 from cowsim.campaign.records import Campaign, Failure, Job
+from cowsim.campaign.resultdir import writing_into
 from cowsim.campaign.store import Store, result_names
 from cowsim.campaign.tasks import PlannedRun, Prepared, Task
 from cowsim.errors import CowsimError, DeadlockError, InputError
@@ -198,7 +199,7 @@ def run_campaign(
     A failed run does not stop the others: see `Campaign.failures` and `Campaign.check`.
     """
     start = time.perf_counter()
-    runs = plan_runs(jobs, kernel, libraries, ned_path)
+    runs = plan_runs([writing_into(Path(out), job) for job in jobs], kernel, libraries, ned_path)
     if Path(out).exists() and not Path(out).is_dir():
         raise InputError("results need a folder, and this is a file", out)
     store = Store(Path(out))

@@ -4,11 +4,12 @@ import re
 import shutil
 import sys
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cowsim import config, paths
+from cowsim.campaign import resultdir
 from cowsim.campaign.digests import ABSENT, cache_key, file_digest, file_digests, text_digest
 from cowsim.campaign.processes import ending, run_program
 from cowsim.campaign.records import Job
@@ -155,7 +156,11 @@ class OmnetppTask(Task):
         for ini in map(mirror.place, self.invocation.ini_files):
             text = re.sub(r"(?m)^include[ \t]+(?=/)", lambda line: line[0] + mirror.root, read_text(ini))
             ini.write_text(_STRING.sub(moved, text), encoding="utf-8")
-        return [_STRING.sub(moved, line) for line in self.invocation.job.overrides]
+        folder = f'{resultdir.OPTION} = "'
+        lines = (
+            line.replace(f"{folder}/", f"{folder}{mirror.root}/") for line in self.invocation.job.overrides
+        )
+        return [_STRING.sub(moved, line) for line in lines]
 
 
 def _written_at(path: Path) -> tuple[int, int] | None:
@@ -183,6 +188,13 @@ class OmnetppRun(PlannedRun):
         folders = dict.fromkeys(file.parent for file in self.invocation.ini_files)
         return [(folder / name.strip()).resolve() for folder in folders for name in names]
 
+    def _named_files(self, folders: Collection[Path]) -> tuple[set[Path], set[Path]]:
+        """The files that an unknown model may read, and those that it may write to ${resultdir}."""
+        keys = resultdir.keys_using_resultdir(self.job)
+        results = [line for line in self.settings.split("\n") if line.partition("=")[0].strip() in keys]
+        written = _named_paths("\n".join(results), folders)
+        return _named_paths(self.settings, folders) - written, written
+
     def prepare(self) -> Prepared:
         invocation = self.invocation
         home = invocation.ini_files[0].parent
@@ -197,14 +209,15 @@ class OmnetppRun(PlannedRun):
         manifest = self._resolved()
         if manifest:
             inputs |= file_digests(manifest.input_files)
+            written = set(manifest.output_files)
         else:
             # Such a model may open files from the working folder, which by custom is the ini file's.
             invocation = replace(invocation, folder=home)
-            watched |= file_digests(_named_paths(self.settings, {file.parent for file in watched}))
+            read, written = self._named_files({file.parent for file in watched})
+            watched |= file_digests(read)
         kernel = text_digest(file_digest(_opp_run()), *installed.values())
         key = cache_key(text_digest(kernel, self.label, self.settings), inputs | watched)
-        if manifest:
-            watched |= dict.fromkeys(manifest.output_files, ABSENT)
+        watched |= dict.fromkeys(written, ABSENT)
         task = OmnetppTask(
             key, f"omnetpp-{kernel[:12]}", inputs, installed, invocation, self.run.number, watched
         )

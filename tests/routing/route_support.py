@@ -1,6 +1,7 @@
 """Follows exported routes with networkx, sharing nothing with the mapper, and runs short simulations."""
 
 import csv
+import random
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -51,10 +52,10 @@ def read_walks(topology, path):
     return walks
 
 
-def survey(folder, network, routing, size=32, seed=0, **options):
+def survey(folder, network, routing, size=32, seed=0, lines=(), **options):
     """The analysis, and the walks of the exported routes."""
     topology, out = load_topology(network), folder / "routes.csv"
-    overrides = routing_overrides(routing, **options) if options else ()
+    overrides = [*lines, *(routing_overrides(routing, **options) if options else ())]
     analysis = analyse_routes(topology, routing, size, overrides=overrides, seed=seed, out=out)
     return analysis, read_walks(topology, out)
 
@@ -70,6 +71,22 @@ def with_hosts(graph, hosts):
     counts = hosts if isinstance(hosts, list) else [hosts] * len(graph)
     nx.set_node_attributes(graph, dict(zip(sorted(graph), counts, strict=True)), "hosts")
     return graph
+
+
+def awkward_network(seed):
+    """Connected, with parallel cables, switches without hosts and hosts with two ports."""
+    draw = random.Random(seed)
+    count = draw.randint(3, 14)
+    graph = nx.MultiGraph((switch, draw.randrange(switch)) for switch in range(1, count))
+    graph.add_edges_from(draw.sample(range(count), 2) for _ in range(draw.randint(1, 2 * count)))
+    for host in range(draw.randint(2, 2 * count)):
+        graph.add_node(f"h{host}", type="host")
+        graph.add_edges_from((f"h{host}", draw.randrange(count)) for _ in range(draw.choice([1, 1, 1, 2])))
+    return load_topology(graph)
+
+
+def sweep(routings):
+    return f"**.routing = ${{routing={', '.join(map(ned_string, routings))}}}"
 
 
 def run(folder, network, *lines, kernel=Kernel.EMBEDDED):

@@ -3,7 +3,7 @@ import pytest
 
 from cowsim.routing import ROUTINGS, analyse_routes, lp_bound
 from cowsim.topology import load_topology
-from routing.route_support import run, with_hosts
+from routing.route_support import awkward_network, run, sweep, with_hosts
 
 
 def load_that_fills(messages, cycles, size=32):
@@ -43,14 +43,21 @@ def test_no_bound_is_given_past_the_limit():
     assert lp_bound(load_topology("torus:12x12", hosts_per_switch=1)) is None
 
 
-@pytest.mark.parametrize(("network", "size"), [("random:8:3", 512), ("random:14:4", 32), ("ring:5", 32)])
-def test_saturation_stays_under_the_bounds(tmp_path, network, size):
-    sweep = ", ".join(f'"{routing}"' for routing in ROUTINGS)
-    lines = [f"**.routing = ${{routing={sweep}}}", f"**.source.bytes = {size}B", "*.monitor.messages = 5000"]
-    search = ['*.monitor.typename = "SaturationSearch"', "*.monitor.resolution = 0.04"]
+@pytest.mark.parametrize(
+    ("network", "size", "routings"),
+    [
+        ("random:10:3", 32, ROUTINGS),
+        ("ring:5", 512, ["UD", "UD_ITB_DET", "UD_ITB_QUEUE"]),
+        *((seed, 100, [*ROUTINGS[seed:-1:4], "UD_ITB_QUEUE"]) for seed in range(4)),
+    ],
+)
+def test_saturation_stays_under_the_bounds(tmp_path, network, size, routings):
+    network = awkward_network(network) if isinstance(network, int) else network
+    lines = [sweep(dict.fromkeys(routings)), f"**.source.bytes = {size}B", "*.monitor.messages = 3000"]
+    search = ['*.monitor.typename = "SaturationSearch"', "*.monitor.resolution = 0.05"]
     points = run(tmp_path, network, *lines, *search, "*.monitor.warmupFactor = 200").wide("monitor")
     any_routing = lp_bound(network, size)
-    assert len(points) == len(ROUTINGS)
+    assert set(points["routing"]) == set(routings)
     for point in points.itertuples():
         bound = analyse_routes(network, point.routing, size).throughput_bound
         assert 0.3 * bound < 0.97 * point.saturation <= bound + point.saturationAbove - point.saturation

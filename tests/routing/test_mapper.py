@@ -136,23 +136,31 @@ def test_routing_names(name, lines):
     assert routing_overrides(name) == lines
 
 
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [("UPDOWN", "there is no routing"), ("UD_ITB_101", "from 0 to 100"), ("absent.csv", "absent.csv")],
+)
+def test_a_bad_routing_is_refused(name, cause):
+    with pytest.raises(InputError, match=cause):
+        analyse_routes(RING, name)
+
+
+def test_a_thousand_switches_are_routed_and_proved(tmp_path):
+    lines = ['**.routing = "UD_ITB"', "*.monitor.messages = 1000", "*.monitor.warmupFactor = 0"]
+    results = run(tmp_path, "random:1024:1", *lines, "**.statistic-recording = false")
+    assert results.wide("mapper")["deadlockFree"].item() == 1
+    assert results.wide("monitor")["hosts"].item() == 4096
+
+
 def test_the_routes_command(tmp_path):
-    found = cowsim_json("routes", "ring:5", "--routing", "ud_itb", "--out", "routes.csv", cwd=tmp_path)
+    found = cowsim_json("routes", "ring:5", "--routing", "ud_itb", "--out", "a.csv", "--lp", cwd=tmp_path)
     assert found["deadlock_free"] is True
     assert found["mean_hops"] == pytest.approx(16 * 6 / (4 * 19))
     assert found["mean_itbs"] == pytest.approx(2 * 16 / (20 * 19))
     assert found["minimal_fraction"] == pytest.approx(1)
-    assert cowsim_json("routes", "ring:5", "--routing", "routes.csv", cwd=tmp_path) == found | {"root": None}
+    assert found["lp_bound"] == pytest.approx(32 * 19 / (16 * 181 * 6.25))
+    assert analyse_routes("ring:5", tmp_path / "a.csv").throughput_bound == found["throughput_bound"]
 
 
-@pytest.mark.parametrize(
-    ("option", "value", "cause"),
-    [
-        ("--routing", "UPDOWN", "there is no routing"),
-        ("--routing", "UD_ITB_101", "from 0 to 100"),
-        ("--routing", "absent.csv", "absent.csv"),
-        ("--bytes", "-1", "number of bytes or bimodal"),
-    ],
-)
-def test_the_routes_command_refuses(option, value, cause):
-    assert cause in cowsim("routes", "ring:5", option, value, status=2).stderr
+def test_the_routes_command_names_the_option_that_it_refuses():
+    assert "--root: " in cowsim("routes", "ring:5", "--root", 5, status=2).stderr

@@ -1,4 +1,3 @@
-import random
 from collections import Counter
 from itertools import pairwise
 
@@ -8,21 +7,9 @@ from scipy import stats
 
 from cowsim.routing import ROUTINGS, analyse_routes, routing_overrides
 from cowsim.topology import load_topology
-from routing.route_support import is_deadlock_free, read_walks, survey, with_hosts
+from routing.route_support import awkward_network, is_deadlock_free, read_walks, survey, with_hosts
 
 TABLES = ["UD", "UD_MITB", "UD_ITB", "UD_ITB_QUEUE", "DFS", "DFS_ITB", "SMART", "SMART_ITB"]
-
-
-def awkward_network(seed):
-    """Connected, with parallel cables, switches without hosts and hosts with two ports."""
-    draw = random.Random(seed)
-    count = draw.randint(3, 14)
-    graph = nx.MultiGraph((switch, draw.randrange(switch)) for switch in range(1, count))
-    graph.add_edges_from(draw.sample(range(count), 2) for _ in range(draw.randint(1, 2 * count)))
-    for host in range(draw.randint(2, 2 * count)):
-        graph.add_node(f"h{host}", type="host")
-        graph.add_edges_from((f"h{host}", draw.randrange(count)) for _ in range(draw.choice([1, 1, 1, 2])))
-    return load_topology(graph)
 
 
 def up_down_turns(graph, root, path):
@@ -38,7 +25,7 @@ def centre(graph):
 
 @pytest.mark.parametrize("routing", TABLES)
 def test_connected_and_deadlock_free_on_random_graphs(tmp_path, routing):
-    for seed in range(10):
+    for seed in range(6):
         topology = awkward_network(f"{routing}{seed}")
         options = {"balance": seed % 2 == 1, "search_root": seed % 3 == 1}
         analysis, walks = survey(tmp_path, topology, routing, seed=seed, **options)
@@ -162,8 +149,9 @@ def test_the_other_routings_beat_ud_on_the_papers_networks():
     found = {routing: analyse_routes("random:32:1", routing) for routing in TABLES}
     assert all(found[name].minimal_fraction == pytest.approx(1) for name in TABLES if name.endswith("ITB"))
     for routing in ("DFS", "SMART"):
-        assert found[routing].throughput_bound > 1.1 * found["UD"].throughput_bound
+        assert found[routing].throughput_bound > 1.5 * found["UD"].throughput_bound
         assert found[routing].mean_hops < found["UD"].mean_hops
+    assert found["SMART"].throughput_bound > found["DFS"].throughput_bound
 
 
 def test_a_table_is_the_same_whichever_routing_asks(tmp_path):

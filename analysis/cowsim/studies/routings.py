@@ -132,7 +132,7 @@ def _shares_figure(shares: "pd.Series[float]") -> Figure:
         for index, (switches, column) in enumerate(table.items()):
             panel.plot(100 * column, table.index, ls="", label=f"{switches} switches", **series_style(index))
         panel.set(title=f"{size} bytes", xlabel="Saturation throughput (% of the LP bound)", xlim=(0, 100))
-    panels[-1].legend()
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
     return Figure("routings", figure, "How near each routing comes to the bound for any routing.")
 
 

@@ -24,7 +24,9 @@ public:
     {
         if (loads.empty())
             return;
-        for (const int passSquarings : {2, 3, 3, 4, 4}) {
+        // The many thin flows of a large table even out in fewer passes.
+        const std::size_t pairs = fabric.edgeSwitches().size() * fabric.edgeSwitches().size();
+        for (const int passSquarings : pairs > enoughPaths ? std::vector{3, 4} : std::vector{2, 3, 3, 4, 4}) {
             squarings = passSquarings;
             scale = 1 / std::max(*std::max_element(loads.begin(), loads.end()), 1.0);
             for (const int to : fabric.edgeSwitches()) {

@@ -9,8 +9,8 @@
 namespace cowsim {
 namespace {
 
-/// Turns priced in all passes together: a few seconds.
-constexpr double mostWork = 2.1e8;
+/// Turns priced in all passes together: one pass over 1,024 switches of 8 ports.
+constexpr double mostWork = 7e7;
 
 class QueueTuner {
 public:

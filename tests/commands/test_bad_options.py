@@ -17,7 +17,7 @@ MODEL_FAULTS = [
     ("simulate ring:4 --root 4", "--root"),
     ("simulate ring:4 --stop 10 --go 20", "--go"),
     ("simulate ring:4 --set **.stopMrak=60B", "stopMark"),
-    ("simulate ring:4 --set **.stopMark=60s", "--set"),
+    ("simulate ring:4 --set **.stopMark=60s", "stopMark"),
 ]
 OPTION_FAULTS = [
     ("simulate absent.txt", "absent.txt"),

@@ -106,3 +106,15 @@ def test_resultdir_is_the_folder_of_the_results(cli, kernel):
     assert "1 reused" in cli(line, "my #1 results").out
     assert not Path("study/results").exists()
     assert "${resultdir}" in cli(line, 'a"b', status=2).err
+
+
+@pytest.mark.omnetpp
+def test_a_model_that_only_omnetpp_resolves_is_reused_until_its_input_changes(cli):
+    more = '**.load = uniform(0.01, 0.02)\n**.deliveryFile = "${resultdir}/d.csv"'
+    Path("study/my.ini").write_text(INI.replace("repeat = 2", more))
+    line = "run study/my.ini -c Sweep -r 0 --json"
+    assert "--kernel omnetpp" in cli(line, status=2).err
+    assert [cli(f"{line} --kernel omnetpp").json["simulated"] for _ in range(2)] == [1, 0]
+    assert Path("results/d.csv").is_file()
+    Path("study/links.txt").write_text("0 1\n1 2\n")
+    assert cli(f"{line} --kernel omnetpp").json["simulated"] == 1

@@ -5,6 +5,7 @@ import shutil
 import sys
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -23,7 +24,7 @@ _STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 _INCLUDE = re.compile(r"^include[ \t]+(.+?)[ \t]*(?:#.*)?$", re.MULTILINE)
 _RUN = re.compile(r"^Run (\d+): (.*)$", re.MULTILINE)
 _VARIABLE = re.compile(r'\$(\w+)=((?:"(?:[^"\\]|\\.)*"|.)*?)(?=, \$|$)')
-_DEADLOCK = re.compile(r"^<!> (deadlock .*?) -- at t=", re.MULTILINE | re.DOTALL)
+_DEADLOCK = re.compile(r"^<!> (deadlock .*?)(?: -- |\Z)", re.MULTILINE | re.DOTALL)
 
 
 def _opp_run() -> Path:
@@ -131,6 +132,7 @@ class OmnetppTask(Task):
             raise InputError(message)
         if done.returncode != 0 or not (scratch / SCALARS).is_file():
             raise CowsimError(f"OMNeT++ {ending(done.returncode)} and left no results\n{message}".strip())
+        _drop_if_without_data(scratch / VECTORS)
         outcome.deadlock = deadlock[1] if deadlock else ""
         for path, before in written_before.items():
             if _written_at(mirror.place(path)) not in (None, before):
@@ -161,6 +163,13 @@ class OmnetppTask(Task):
             line.replace(f"{folder}/", f"{folder}{mirror.root}/") for line in self.invocation.job.overrides
         )
         return [_STRING.sub(moved, line) for line in lines]
+
+
+def _drop_if_without_data(vectors: Path) -> None:
+    """OMNeT++ writes the file even if it only declares vectors."""
+    with suppress(FileNotFoundError), vectors.open("rb") as lines:
+        if not any(line[:1].isdigit() for line in lines):
+            vectors.unlink()
 
 
 def _written_at(path: Path) -> tuple[int, int] | None:

@@ -39,17 +39,9 @@ void ModelModule::initialize(int stage)
 
 void ModelModule::handleMessage(cMessage* message)
 {
-    if (typeid(*message) != typeid(ModelMessage) && typeid(*message) != typeid(WormHead))
+    if (!isFromModel(*message))
         throw cRuntimeError("%s is not from a cowsim model", message->getClassAndFullName().c_str());
-    auto* event = static_cast<ModelMessage*>(message);
-    if (event->getSchedulingPriority() != 0) {
-        context->run().runPhase(event);
-        return;
-    }
-    const int port = event->getPort();
-    const Message arrived{event->getKind(), event->getValue(), event->payload};
-    context->run().releaseMessage(event);
-    call([&](Component& component) { component.receive(context->now(), port, arrived); });
+    context->run().handle(*this, static_cast<ModelMessage*>(message));
 }
 
 void ModelModule::finish()

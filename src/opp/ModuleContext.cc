@@ -47,6 +47,13 @@ SimTime delayOf(cChannel& channel)
     return channel.hasPar("delay") ? SimTime(channel.par("delay").doubleValue()) : SimTime::ZERO;
 }
 
+/// Whether a message that goes round the channel would not be missed.
+bool onlyDelays(cChannel& channel)
+{
+    return (typeid(channel) == typeid(cDelayChannel) || typeid(channel) == typeid(cIdealChannel)) &&
+           !channel.hasListeners(cComponent::registerSignal("messageSent"));
+}
+
 void collectComponents(cModule& module, std::vector<Component*>& found)
 {
     if (module.isSimple()) {
@@ -75,20 +82,26 @@ ModuleContext::ModuleContext(ModelModule& owner)
 ModuleContext::Port ModuleContext::followPort(int index) const
 {
     Port port;
+    port.plain = !runState->traced();
     port.out = module.gateHalf("port", cGate::OUTPUT, index);
     cGate* gate = port.out;
     for (; gate->getNextGate() != nullptr; gate = gate->getNextGate()) {
-        if (cChannel* channel = gate->getChannel())
+        if (cChannel* channel = gate->getChannel()) {
             port.channelDelay += delayOf(*channel);
+            port.plain = port.plain && onlyDelays(*channel);
+        }
         if (port.cable == nullptr && !port.channelDelay.isZero())
             port.cable = gate;
     }
     if (gate != port.out)
         port.peer = dynamic_cast<ModelModule*>(gate->getOwnerModule());
     if (port.peer != nullptr) {
+        port.peerId = port.peer->getId();
+        port.peerGateId = gate->getId();
         port.peerPort = gate->getIndex();
         port.delay = roundUp(port.channelDelay);
-    }
+    } else
+        port.plain = false;
     return port;
 }
 
@@ -166,7 +179,7 @@ SimTime ModuleContext::timeOf(Cycles cycle) const
     return SimTime::fromRaw(cycle * cycleTicks);
 }
 
-cMessage* ModuleContext::wrap(int port, int arrivalPort, const Message& message)
+ModelMessage* ModuleContext::wrap(int port, int arrivalPort, const Message& message)
 {
     ModelMessage* event =
         runState->traced()
@@ -176,24 +189,35 @@ cMessage* ModuleContext::wrap(int port, int arrivalPort, const Message& message)
     event->setPort(arrivalPort);
     event->setValue(message.value);
     event->payload = message.payload;
-    return module.own(event);
+    return event;
 }
 
 void ModuleContext::send(int port, Message message, Cycles after)
 {
     const Port& end = ports[port];
+    const SimTime arrival = timeOf(now() + after + end.delay);
+    // Walking through the gates on the way would take a fifth of a run's time.
+    if (end.plain && after + end.delay > 0) {
+        runState->post(wrap(port, end.peerPort, message), end.peerId, end.peerGateId, arrival);
+        return;
+    }
     // Leaving late makes up for channels that are shorter than a whole number of cycles. A call from a
     // module that is not on the cycle grid may come too late for that, and still arrives in its cycle.
-    const SimTime departure = timeOf(now() + after + end.delay) - end.channelDelay;
+    const SimTime departure = arrival - end.channelDelay;
     const SimTime wait = std::max(departure - simulation.getSimTime(), SimTime::ZERO);
     const InContext scope(module, runState->traced(), "send");
-    module.sendDelayed(wrap(port, end.peerPort, message), wait, end.out);
+    module.sendDelayed(module.own(wrap(port, end.peerPort, message)), wait, end.out);
 }
 
 void ModuleContext::schedule(Cycles at, Message message)
 {
+    const SimTime arrival = timeOf(at);
+    if (!runState->traced() && arrival > simulation.getSimTime()) {
+        runState->post(wrap(timerPort, timerPort, message), module.getId(), -1, arrival);
+        return;
+    }
     const InContext scope(module, runState->traced(), "schedule");
-    module.scheduleAt(timeOf(at), wrap(timerPort, timerPort, message));
+    module.scheduleAt(arrival, module.own(wrap(timerPort, timerPort, message)));
 }
 
 void ModuleContext::endRun(Outcome /*outcome*/, const std::string& report)

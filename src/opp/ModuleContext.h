@@ -56,7 +56,10 @@ private:
         omnetpp::cGate* out = nullptr;
         omnetpp::cGate* cable = nullptr; ///< where the first channel with a delay starts
         ModelModule* peer = nullptr;
+        int peerId = 0;
+        int peerGateId = 0;
         int peerPort = 0;
+        bool plain = false; ///< nothing on the way sees or changes a message
         omnetpp::SimTime channelDelay;
         Cycles delay = 0;
     };
@@ -65,7 +68,7 @@ private:
     omnetpp::cModule* moduleAt(const std::string& modulePath) const;
     omnetpp::SimTime timeOf(Cycles cycle) const;
     Cycles roundUp(omnetpp::SimTime duration) const { return roundUpToCycles(duration.raw(), cycleTicks); }
-    omnetpp::cMessage* wrap(int port, int arrivalPort, const Message& message);
+    ModelMessage* wrap(int port, int arrivalPort, const Message& message);
 
     ModelModule& module;
     omnetpp::cSimulation& simulation;

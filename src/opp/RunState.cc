@@ -4,14 +4,10 @@
 #include "opp/InContext.h"
 #include "opp/ModelModule.h"
 
-#include <climits>
-
 using namespace omnetpp;
 
 namespace cowsim::opp {
 namespace {
-
-constexpr short beforeEverything = SHRT_MIN;
 
 bool someoneSeesMessages()
 {
@@ -25,10 +21,14 @@ bool someoneSeesMessages()
 
 std::shared_ptr<RunState> RunState::of(cModule& network)
 {
-    return Attachment<RunState>::of(network, [] { return std::make_shared<RunState>(); });
+    return Attachment<RunState>::of(
+        network, [&network] { return std::make_shared<RunState>(*network.getSimulation()); });
 }
 
-RunState::RunState() : isTraced(someoneSeesMessages()) {}
+RunState::RunState(cSimulation& simulation)
+    : futureEvents(*simulation.getFES()), isTraced(someoneSeesMessages())
+{
+}
 
 ModelMessage* RunState::acquireMessage()
 {
@@ -60,10 +60,10 @@ void RunState::requestEnd(ModelModule& module, const std::string& report)
         return;
     ending = true;
     endReport = report;
-    schedulePhase("end", beforeEverything, module);
+    scheduleNow("end", beforeEverything, module);
 }
 
-void RunState::schedulePhase(const char* name, short priority, ModelModule& module)
+void RunState::scheduleNow(const char* name, short priority, ModelModule& module)
 {
     const InContext scope(module, isTraced, name);
     ModelMessage* event = acquireMessage();
@@ -74,30 +74,48 @@ void RunState::schedulePhase(const char* name, short priority, ModelModule& modu
     module.scheduleAt(simTime(), module.own(event));
 }
 
-template <class Call> void RunState::serve(Phase& phase, Call call)
+template <class Call> void RunState::serve(std::vector<ModelModule*>& waiting, const char* name, Call call)
 {
     // By index, as the list may grow meanwhile.
-    for (std::size_t next = 0; next < phase.waiting.size() && !ending; ++next) {
-        ModelModule& module = *phase.waiting[next];
-        const InContext scope(module, isTraced, phase.name);
-        module.call([&](Component& component) { call(component, component.context().now()); });
+    for (std::size_t next = 0; next < waiting.size() && !ending; ++next) {
+        ModelModule& module = *waiting[next];
+        const InContext scope(module, isTraced, name);
+        module.call(call);
     }
-    phase.waiting.clear();
+    waiting.clear();
 }
 
-void RunState::runPhase(ModelMessage* event)
+void RunState::closeCycleIfLast(ModelModule& module)
+{
+    if (ending || (deciders.empty() && observers.empty()))
+        return;
+    const cEvent* next = futureEvents.peekFirst();
+    if (next != nullptr && next->getArrivalTime() == simTime() &&
+        next->getSchedulingPriority() < afterArrivals) {
+        if (!isFromModel(*next))
+            scheduleNow("decide", afterArrivals, module);
+        return;
+    }
+    serve(deciders, "decide", [](Component& component) { component.runDecision(component.context().now()); });
+    serve(observers, "observe", [](Component& component) { component.observe(component.context().now()); });
+}
+
+void RunState::handle(ModelModule& module, ModelMessage* event)
 {
     const short priority = event->getSchedulingPriority();
+    const int port = event->getPort();
+    const Message arrived{event->getKind(), event->getValue(), event->payload};
     event->setSchedulingPriority(0);
     releaseMessage(event);
-    if (priority == decisions.priority)
-        serve(decisions, [](Component& component, Cycles now) { component.runDecision(now); });
-    else if (priority == observations.priority)
-        serve(observations, [](Component& component, Cycles now) { component.observe(now); });
-    else if (endReport.empty())
-        throw cTerminationException(E_ENDSIM);
-    else
-        throw cTerminationException("%s", endReport.c_str());
+    if (priority == beforeEverything)
+        throw endReport.empty() ? cTerminationException(E_ENDSIM)
+                                : cTerminationException("%s", endReport.c_str());
+    handling = true;
+    if (priority != afterArrivals)
+        module.call(
+            [&](Component& component) { component.receive(component.context().now(), port, arrived); });
+    closeCycleIfLast(module);
+    handling = false;
 }
 
 } // namespace cowsim::opp

@@ -2,6 +2,7 @@
 
 #include "opp/ModelMessage_m.h"
 
+#include <climits>
 #include <memory>
 #include <string>
 #include <vector>
@@ -10,52 +11,64 @@ namespace cowsim::opp {
 
 class ModelModule;
 
-/// What the models of one run share: spare messages, and the phases that follow a cycle's arrivals.
+inline bool isFromModel(const omnetpp::cEvent& event)
+{
+    return typeid(event) == typeid(ModelMessage) || typeid(event) == typeid(WormHead);
+}
+
+/// What the models of one run share: spare messages, and the decisions and observations that follow a
+/// cycle's arrivals. The last arrival's event serves those, so they cost no events of their own.
 class RunState {
 public:
     static std::shared_ptr<RunState> of(omnetpp::cModule& network);
 
-    RunState();
+    explicit RunState(omnetpp::cSimulation& simulation);
 
-    /// Whether a person or an event log sees single messages. They are then named, described and never
-    /// reused; the events are the same.
+    /// Whether a person or an event log sees single messages. They are then named, described, sent
+    /// through the gates and never reused; the events are the same.
     bool traced() const { return isTraced; }
 
     ModelMessage* acquireMessage();
-    void releaseMessage(ModelMessage* message);
     /// Before the first model goes, as the models own the spare messages.
     void deleteSpareMessages(ModelModule& leaving);
 
-    void requestDecision(ModelModule& module) { request(decisions, module); }
-    void requestObservation(ModelModule& module) { request(observations, module); }
-    void requestEnd(ModelModule& module, const std::string& report);
-
-    /// Handles an event that one of the requests above has scheduled.
-    void runPhase(ModelMessage* event);
-
-private:
-    /// One event serves all who wait for a phase: an event for each would double the length of a run.
-    struct Phase {
-        const char* name;
-        short priority;
-        std::vector<ModelModule*> waiting;
-    };
-
-    void request(Phase& phase, ModelModule& module)
+    /// Puts a message straight into the future events, as a scheduler would.
+    void post(ModelMessage* message, int moduleId, int gateId, omnetpp::SimTime arrival)
     {
-        if (phase.waiting.empty())
-            schedulePhase(phase.name, phase.priority, module);
-        phase.waiting.push_back(&module);
+        message->setArrival(moduleId, gateId, arrival);
+        futureEvents.insert(message);
     }
 
-    void schedulePhase(const char* name, short priority, ModelModule& module);
-    template <class Call> void serve(Phase& phase, Call call);
+    void requestDecision(ModelModule& module) { request(deciders, module); }
+    void requestObservation(ModelModule& module) { request(observers, module); }
+    void requestEnd(ModelModule& module, const std::string& report);
 
+    void handle(ModelModule& module, ModelMessage* event);
+
+private:
+    void request(std::vector<ModelModule*>& waiting, ModelModule& module)
+    {
+        // Such as from one of INET's modules, whose event does not end in handle().
+        if (!handling && deciders.empty() && observers.empty())
+            scheduleNow("decide", afterArrivals, module);
+        waiting.push_back(&module);
+    }
+
+    void releaseMessage(ModelMessage* message);
+    void scheduleNow(const char* name, short priority, ModelModule& module);
+    void closeCycleIfLast(ModelModule& module);
+    template <class Call> void serve(std::vector<ModelModule*>& waiting, const char* name, Call call);
+
+    static constexpr short beforeEverything = SHRT_MIN;
+    static constexpr short afterArrivals = 1;
+
+    omnetpp::cFutureEventSet& futureEvents;
     bool isTraced;
-    std::vector<ModelMessage*> spare;
-    Phase decisions{"decide", 1, {}};
-    Phase observations{"observe", 2, {}};
+    bool handling = false;
     bool ending = false;
+    std::vector<ModelMessage*> spare;
+    std::vector<ModelModule*> deciders;
+    std::vector<ModelModule*> observers;
     std::string endReport;
 };
 

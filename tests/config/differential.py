@@ -3,7 +3,7 @@
 A file in cases/ holds cases that start with `=== name`. A case's text is its omnetpp.ini, up to any
 `--- file` line, which starts another file. What OMNeT++ answered is kept in recorded/; to renew it:
 
-    python tests/config/differential.py
+    .venv/bin/python tests/config/differential.py
 """
 
 import json
@@ -11,6 +11,7 @@ import re
 import shlex
 import subprocess
 import tempfile
+from itertools import pairwise
 from pathlib import Path
 
 from cowsim import config
@@ -50,8 +51,8 @@ def write_files(folder, files):
     return folder / "omnetpp.ini"
 
 
-def opp_run(ini, *arguments, program="opp_run"):
-    command = [program, "-u", "Cmdenv", "-s", ini.name, *arguments]
+def opp_run(ini, *arguments):
+    command = ["opp_run", "-u", "Cmdenv", "-s", ini.name, *arguments]
     return subprocess.run(
         command, cwd=ini.parent, input="", capture_output=True, errors="replace", timeout=60
     )
@@ -65,7 +66,7 @@ def _arguments(ini):
 
 def our_runs(ini):
     arguments = _arguments(ini)
-    given = dict(zip(arguments, arguments[1:], strict=False))
+    given = dict(pairwise(arguments))
     overrides = [each[2:] for each in arguments if each.startswith("--")]
     return config.list_runs(ini, given.get("-c", "General"), given.get("-r", ""), overrides)
 

@@ -19,6 +19,7 @@ DEEPEST_INCLUDE = 20
 MOST_INCLUDES = 1000
 LONGEST_CHAIN = 100
 
+_KEY_LINE = re.compile(r'\s++[\w*][^\s"=<>!(]*+\s*+=(?![=~])')
 _CODE = re.compile(rf'(?:{STRING}|[^"#])*+')
 
 
@@ -50,6 +51,8 @@ def _logical_lines(path: Path, text: str) -> Iterator[tuple[str, Place]]:
         line = "".join(joined)
         code = _without_comment(line, place)
         if line[:1].isspace() and line.strip() and pieces and "=" in pieces[0]:
+            if _KEY_LINE.match(code) and not pieces[-1].endswith("${"):
+                raise place.error("this line is indented, so it would continue the value above; unindent it")
             pieces.append(code)
             continue
         if code[:1].isspace():

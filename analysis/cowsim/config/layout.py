@@ -5,6 +5,8 @@ from typing import TypeAlias
 from cowsim.config.component import OWN, Body, Component
 from cowsim.config.profiles import Profiles
 
+MOST_PORTS = 2**15 - 1
+
 # Where connections lead: a simple module's number or OWN, a gate, its index, and the delay so far.
 Stop: TypeAlias = tuple[int, str, int | None, int]
 
@@ -74,6 +76,8 @@ class Layout:
 
 def module_record(module: Component, profiles: Profiles) -> str:
     ports = module.gates.get("port", 0) if module.plan.type.is_simple else 0
+    if ports > MOST_PORTS:
+        raise module.plan.place.error(f"{module.path} has {ports:,} ports, past the limit of {MOST_PORTS:,}")
     return f"{module.full_name} {profiles.number(module)} {ports}"
 
 

@@ -12,6 +12,7 @@ from cowsim.config.quoting import token
 from cowsim.config.runs import Run
 from cowsim.config.settings import Settings
 from cowsim.config.unused import review_keys
+from cowsim.config.values import LONGEST_DELAY_DAYS, LONGEST_RUN_DAYS
 
 _FIRST_LINE = "cowsim-manifest 1\n"
 
@@ -51,8 +52,8 @@ def _cycle(network: Component) -> int:
 def _option_records(settings: Settings, network: Component) -> str:
     options = {
         "cycle": _cycle(network),
-        "sim-time-limit": settings.duration("sim-time-limit"),
-        "warmup-period": settings.duration("warmup-period") or 0,
+        "sim-time-limit": settings.duration("sim-time-limit", LONGEST_RUN_DAYS),
+        "warmup-period": settings.duration("warmup-period", LONGEST_DELAY_DAYS) or 0,
         "seed-set": settings.variables["seedset"],
         "output-scalar-precision": settings.integer("output-scalar-precision", 14, 1, 30),
         "output-vector-precision": settings.integer("output-vector-precision", 14, 1, 30),

@@ -82,12 +82,13 @@ def _statistic_records(statistic: Property, scope: Scope) -> Iterator[str]:
 
 def _scalar_records(scope: Scope) -> Iterator[str]:
     keys = scope.keys
-    for number, name in scope.ini.names_before("scalar-recording"):
+    rules = scope.ini.names_before("scalar-recording")
+    keys.matched.update(number for number, _ in rules)
+    for number, name in rules:
         entry = keys.entries[number]
         if re.search(r"[?{\\]|\.\.", name):
             raise entry.place.unsupported("wildcards other than * in a scalar's name")
         state = "on" if read(entry, truth) else "off"
-        keys.matched.add(number)
         if name == "*":
             yield f"scalars {state}"
             return

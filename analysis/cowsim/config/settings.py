@@ -107,10 +107,14 @@ class Settings:
             raise entry.place.error(f"{name} must be from {least} to {most}")
         return number
 
-    def duration(self, name: str) -> int | None:
+    def duration(self, name: str, most_days: int) -> int | None:
         """In picoseconds."""
         entry = self.option(name)
-        return read(entry, lambda text: picoseconds(as_double(constant(text), "s"))) if entry else None
+        return (
+            read(entry, lambda text: picoseconds(as_double(constant(text), "s"), most_days))
+            if entry
+            else None
+        )
 
     def network(self) -> Entry:
         entry = self.option("network")

@@ -84,6 +84,8 @@ def _possible_paths(library: Library, network: NedType, key: str, kind: str) -> 
             continue
         visited.add((ned_type, at))
         yield from ((f"{path}.{ending}", bool(at.matching(ending))) for ending in _endings(ned_type, kind))
+        if kind == "scalar-recording" and at.names_before(kind):
+            yield f"{path}.*.{kind}", True  # NED does not list a model's own scalars
         for steps, part, declarer in _inner_parts(ned_type):
             inner, inner_path = reduce(Matcher.child, steps, at), ".".join([path, *steps])
             if part.is_like and kind == "typename":

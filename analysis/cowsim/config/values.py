@@ -19,6 +19,8 @@ Plain: TypeAlias = bool | int | float | str
 Value: TypeAlias = Plain | Quantity
 
 LONGEST_STRING = 2**20
+LONGEST_RUN_DAYS = 106  # 2^63 ps
+LONGEST_DELAY_DAYS = 26  # the kernel adds a few of them
 
 _POWERS = {"a": -18, "f": -15, "p": -12, "n": -9, "u": -6, "m": -3, "c": -2, "d": -1}
 _POWERS |= {"k": 3, "M": 6, "G": 9, "T": 12}
@@ -161,7 +163,7 @@ def show(value: Value) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def picoseconds(seconds: float) -> int:
-    if not 0 <= seconds * 1e12 < 2**63:
-        raise Fault(f"{show(Quantity(seconds, 's'))} is not a time from 0 to 106 days")
+def picoseconds(seconds: float, most_days: int = LONGEST_DELAY_DAYS) -> int:
+    if not 0 <= seconds <= most_days * 86400:
+        raise Fault(f"{show(Quantity(seconds, 's'))} is not a time from 0 to {most_days} days")
     return math.floor(seconds * 1e12 + 0.5)

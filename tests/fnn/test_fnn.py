@@ -59,6 +59,7 @@ def test_the_search_repeats_itself():
         ((2, 3, 1), "= 1"),
         ((13, 2, 8), "at most 12"),
         ((0, 1, 1), "from 1"),
+        ((1024, 1023, 2), "limit of 64"),
     ],
 )
 def test_an_impossible_request_gets_its_bound(asked, bound):

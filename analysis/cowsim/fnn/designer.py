@@ -2,7 +2,7 @@
 
 from cowsim.errors import CowsimError, InputError
 from cowsim.fnn.planes import plane_wirings
-from cowsim.fnn.request import MAX_NODES, Request, Switches, divide_up
+from cowsim.fnn.request import MAX_NICS, MAX_NODES, MAX_PORTS, Request, Switches, divide_up
 from cowsim.fnn.search import Annealer, greedy_wiring
 
 _LARGEST_SEARCHED = 128
@@ -17,8 +17,13 @@ class NoDesignFound(CowsimError):
 
 def design(nodes: int, nics: int, ports: int) -> Switches:
     """The nodes on each switch. Raises InputError if no wiring can exist, and NoDesignFound."""
-    if not 1 <= nodes <= MAX_NODES or nics < 1 or ports < 1:
-        raise InputError(f"nodes must be from 1 to the limit of {MAX_NODES}, and NICs and ports at least 1")
+    for what, count, most in (
+        ("nodes", nodes, MAX_NODES),
+        ("NICs", nics, MAX_NICS),
+        ("ports", ports, MAX_PORTS),
+    ):
+        if not 1 <= count <= most:
+            raise InputError(f"{what} must be from 1 to the limit of {most}, not {count}")
     request = Request(nodes, nics, ports)
     asked = f"{nodes} nodes with {nics} NICs on {ports}-port switches"
     if bound := request.broken_bound():

@@ -4,6 +4,8 @@ from collections import Counter
 from typing import NamedTuple
 
 MAX_NODES = 1024
+MAX_NICS = 64
+MAX_PORTS = 4096
 
 Switches = list[list[int]]
 """For each switch, the numbers of the nodes on it."""

@@ -42,8 +42,9 @@ def draw_network(
         _shade(axes, lines, _use_of_links(topology, link_use))
 
     fills = [_SWITCH if hosts else _HOSTLESS for hosts in topology.hosts_on_switches()]
+    across, up = places.T
     size = min(260, 12000 / count)
-    axes.scatter(*places.T, s=size, c=fills, edgecolors="#33414f", linewidths=0.6, zorder=3, clip_on=False)
+    axes.scatter(across, up, s=size, c=fills, edgecolors="#33414f", linewidths=0.6, zorder=3, clip_on=False)
     if root is not None:
         axes.scatter(
             *places[root],

@@ -27,10 +27,11 @@ class _Item:
 
 
 def _text(name: Any) -> str:
-    first = name.children[0]
-    if first.type != "STRING":
-        return str(first[1:-1] if first.type == "HTML" else first)
-    return "".join(_ESCAPE.sub(lambda escape: escape[1].strip("\n"), piece[1:-1]) for piece in name.children)
+    if isinstance(name, Tree):
+        return "".join(map(_text, name.children))
+    if name.type == "STRING":
+        return _ESCAPE.sub(lambda escape: escape[1].strip("\n"), name[1:-1])
+    return str(name[1:-1] if name.type == "HTML" else name)
 
 
 def _attributes(tree: Any) -> dict[str, str]:
@@ -86,7 +87,7 @@ class _Graph:
 
     def _end(self, end: Any, defaults: _Defaults) -> _End:
         node, port, *_ = *map(_text, end.children), ""
-        self._line = end.children[0].children[0].line
+        self._line = next(end.scan_values(lambda _: True)).line
         if node not in self.nodes:
             self.nodes[node] = _Item(self._line, dict(defaults["node"]))
             self.draft.check_device_count(len(self.nodes), self._line)

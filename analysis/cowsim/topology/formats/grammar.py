@@ -27,7 +27,7 @@ def parse(name: str, text: str, draft: Draft) -> Tree[Token]:
             depth += _DEPTH_CHANGE.get(token, 0)
             if depth > MAX_NESTING:
                 draft.refuse(f"nested deeper than the limit of {MAX_NESTING}", token.line)
-        tree: Tree[Token] = parser.feed_eof(token)
+        tree: Tree[Token] = parser.feed_eof(token)  # type: ignore[no-untyped-call]
     except UnexpectedCharacters as error:
         rest = text[error.pos_in_stream :][:20].partition("\n")[0]
         draft.refuse(f"cannot read {rest!r} as {language}; is a quote or comment left open?", error.line)

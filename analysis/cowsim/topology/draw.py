@@ -47,7 +47,8 @@ def draw_network(
     axes.scatter(across, up, s=size, c=fills, edgecolors="#33414f", linewidths=0.6, zorder=3, clip_on=False)
     if root is not None:
         axes.scatter(
-            *places[root],
+            across[root],
+            up[root],
             s=max(1.5 * size, 60),
             c=_ROOT,
             edgecolors="black",

@@ -39,10 +39,14 @@ PAST = {
     "digits": ("*.p = " + "9" * 5000, P, "too many digits"),
     "string": (
         "",
-        'network N { %s string s40 = "x"; }' % chain("string s{n} = s{next} + s{next};", 40),
+        'network N { string s40 = "x"; ' + chain("string s{n} = s{next} + s{next};", 40) + "}",
         "limit of 1048576",
     ),
-    "parameters": ("", "network N { %s int p999 = 0; }" % chain("int p{n} = p{next};", 999), "limit of 100"),
+    "parameters": (
+        "",
+        "network N { int p999 = 0; " + chain("int p{n} = p{next};", 999) + "}",
+        "limit of 100",
+    ),
     "inheritance": (
         "",
         chain("module T{n} extends T{next} {{}}", 999) + "network N extends T0 {}",
@@ -59,12 +63,14 @@ PAST = {
     "gates": ("", "network N { gates: input in[10^12]; }", "the limit is 2,000,000"),
     "gates in all": (
         "",
-        "simple M { @model(M); gates: inout port[30000]; } network N { submodules: m[999]: M; connections allowunconnected: }",
+        "simple M { @model(M); gates: inout port[30000]; }"
+        "network N { submodules: m[999]: M; connections allowunconnected: }",
         "limit of 2,000,000",
     ),
     "ports": (
         "",
-        "simple M { @model(M); gates: inout port[40000]; } network N { submodules: m: M; connections allowunconnected: }",
+        "simple M { @model(M); gates: inout port[40000]; }"
+        "network N { submodules: m: M; connections allowunconnected: }",
         "limit of 32,767",
     ),
     "loop": ("", "network N { connections: for i=0..10^12 {} }", "limit of 5,000,000 passes"),
@@ -114,7 +120,7 @@ def test_number_of_ned_folders(tmp_path, monkeypatch):
 
 
 def test_the_limits_of_expressions_and_parameters_together(tmp_path):
-    ned = "network N { %s int p90 = 0; }" % chain("int p{n} = p{next}" + "+1" * 90 + ";", 90)
+    ned = "network N { int p90 = 0; " + chain("int p{n} = p{next}" + "+1" * 90 + ";", 90) + "}"
     assert "too long a chain of parameters" in refusal(tmp_path, "", ned)
 
 
@@ -134,8 +140,15 @@ def test_a_key_for_each_of_thousands_of_modules(tmp_path):
 
 
 WORDS = 'network N module { } ( ) [ ] ; : = . .. ** * , " \\ $ ${ # // \n \n\t @ a 1 1.5 s int port ++ <--> for if like < > default submodules connections gates extends include [General] ! \0'
-NED = "module M { int a = default(1) ; gates : inout port [ ] ; connections allowunconnected : } network N { submodules : m [ 2 ] : M { a = default( index ) ; } connections : for i = 0 .. 1 { m [ i ] . port ++ <--> { delay = 1 s ; } <--> m [ 1 - i ] . port ++ ; } }"
-INI = "[General] \nnetwork = N \n** . a = ${ x = 1 .. 3 , 5 } + ${ 1 , 2 , 3 , 4 ! x } \nconstraint = $x > 1 \nsim-time-limit = 1 s"
+NED = (
+    "module M { int a = default(1) ; gates : inout port [ ] ; connections allowunconnected : } "
+    "network N { submodules : m [ 2 ] : M { a = default( index ) ; } connections : for i = 0 .. 1 { "
+    "m [ i ] . port ++ <--> { delay = 1 s ; } <--> m [ 1 - i ] . port ++ ; } }"
+)
+INI = (
+    "[General] \nnetwork = N \n** . a = ${ x = 1 .. 3 , 5 } + ${ 1 , 2 , 3 , 4 ! x } \nconstraint = "
+    "$x > 1 \nsim-time-limit = 1 s"
+)
 EDITS = st.lists(st.tuples(st.integers(0, 99), st.sampled_from(["", *WORDS.split(" ")])), max_size=2)
 
 

@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -195,10 +195,15 @@ def _files_of(path: Path) -> list[Path]:
 
 
 def load(sources: PathLike | Iterable[PathLike], vectors: bool = True) -> Results:
-    """Reads result files, or all those below a folder. A .sca file brings the .vec file beside it."""
-    paths = [sources] if isinstance(sources, str | os.PathLike) else sources
+    """Reads result files, or all those below a folder. A .sca file brings the .vec file beside it.
+
+    The runs of a list keep its order. Those of one folder are ordered by configuration and number.
+    """
+    if isinstance(sources, str | os.PathLike):
+        results = load([sources], vectors)
+        return replace(results, runs=results.runs.sort_values(["config", "number"], ignore_index=True))
     loader = _Loader()
-    for path in dict.fromkeys(file for source in paths for file in _files_of(Path(source).absolute())):
+    for path in dict.fromkeys(file for source in sources for file in _files_of(Path(source).absolute())):
         if vectors or path.suffix != ".vec":
             file = ResultFile(path)
             for run in file.runs:

@@ -136,6 +136,7 @@ def test_a_bad_ned_line(body, cause, tmp_path):
         ("", "network N { submodules: m: M; }\nsimple M {}", "n.ned:2"),
         ("", "network N { submodules:\nm: M; }\nmodule M { @class(Mine); }", "n.ned:2"),
         ("", "network N { submodules:\nh: inet.node.inet.StandardHost; }", "n.ned:2"),
+        ("", MODEL % "@class(Mine);", "n.ned:1"),
         ("", MODEL % "gates: input in @loose;", "n.ned:1"),
         ("", MODEL % "@statistic[x](record=psquare);", "n.ned:1"),
         ("", MODEL % "@statistic[y](source=2*x; record=mean);", "n.ned:1"),

@@ -139,7 +139,10 @@ def test_a_key_for_each_of_thousands_of_modules(tmp_path):
     assert [found[f"N.m[{n}]"][0][3] for n in range(3000)] == [str(n + 1) for n in range(3000)]
 
 
-WORDS = 'network N module { } ( ) [ ] ; : = . .. ** * , " \\ $ ${ # // \n \n\t @ a 1 1.5 s int port ++ <--> for if like < > default submodules connections gates extends include [General] ! \0'
+WORDS = (
+    'network N module { } ( ) [ ] ; : = . .. ** * , " \\ $ ${ # // \n \n\t @ a 1 1.5 s int port ++ <--> '
+    "for if like < > default submodules connections gates extends include [General] ! \0"
+)
 NED = (
     "module M { int a = default(1) ; gates : inout port [ ] ; connections allowunconnected : } "
     "network N { submodules : m [ 2 ] : M { a = default( index ) ; } connections : for i = 0 .. 1 { "

@@ -93,7 +93,9 @@ def check_option(entry: Entry) -> None:
         raise place.error(f"{name} applies to the whole run; write it without a pattern")
     known = _FOR_RUNS if kind == "option" else _FOR_OBJECTS
     if name not in known:
-        hint = f". A parameter needs a module pattern, as in **.{name.lstrip('*') or '*'}" * ("-" not in name)
+        hint = f". A parameter needs a module pattern, as in **.{name.lstrip('*') or '*'}" * (
+            "-" not in name and name.lower() not in known
+        )
         raise place.error(f"there is no option {name}{nearest(name, known)}{hint}")
     only = (_ONLY_AS | _ONLY_AS_FOR_OBJECTS).get(name)
     if only and entry.value.strip('"') not in only.split():

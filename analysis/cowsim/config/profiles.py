@@ -9,6 +9,7 @@ from cowsim.config.quoting import literal, token
 from cowsim.config.recording import Recording
 from cowsim.config.values import Value, show
 
+_MODEL_CLASS = "cowsim::opp::ModelModule"
 _PLAIN_CLASSES = ("", "cModule", "cIdealChannel", "cDelayChannel")
 
 
@@ -20,6 +21,8 @@ def _model(plan: Plan) -> str:
     if ned_type.is_simple:
         if not members.property_value("model"):
             raise ned_type.place.unsupported(f"{ned_type.name}, a simple module without @model")
+        if members.property_value("class") not in ("", _MODEL_CLASS):
+            raise ned_type.place.unsupported(f"{ned_type.name}, which has a C++ class of its own")
         for gate in members.gates.values():
             if (gate.name, gate.direction, gate.is_vector) != ("port", "inout", True):
                 raise gate.place.unsupported(f"the gate {gate.name}: a simple module has only `inout port[]`")

@@ -14,12 +14,12 @@ module MyrinetBase
         double cycle @unit(s) = default(6.25ns); // the time of one flit, which is one byte, on a cable
     submodules:
         mapper: Mapper {
-            @display("p=50,40;is=s");
+            @display("p=70,45;is=s");
         }
         tables: RouteTables {
-            @display("p=50,180;is=s");
+            @display("p=70,115;is=s");
         }
         monitor: <default("Monitor")> like IMonitor {
-            @display("p=50,110;is=s");
+            @display("p=70,205;is=s");
         }
 }

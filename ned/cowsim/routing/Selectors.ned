@@ -15,7 +15,7 @@ simple FixedSelector extends Model
 
 //
 // Chooses between two of the ~RouteTables as its sibling `detector` says. The
-// host shows "ITBs" while the detector is on.
+// host turns orange while the detector is on.
 //
 simple DetectorSelector extends Model
 {

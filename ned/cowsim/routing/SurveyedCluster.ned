@@ -25,6 +25,6 @@ network SurveyedCluster extends Cluster
 {
     submodules:
         survey: RouteSurvey {
-            @display("p=50,250;is=s");
+            @display("p=70,275;is=s");
         }
 }

@@ -102,8 +102,9 @@ public:
     void refreshDisplay() override
     {
         const bool congested = detector->isCongested();
-        context().displayModule("^.^", "t", 0, congested ? "ITBs" : "");
+        context().displayModule("^.^", "tt", 0, congested ? "uses ITBs" : "");
         context().displayModule("^.^", "i", 1, congested ? "orange" : "");
+        context().displayModule("^.^", "i", 2, congested ? "90" : "");
     }
 
 private:

@@ -1,13 +1,16 @@
 """Draws .anf files with opp_charttool."""
 
+import json
 import os
 import shutil
+import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 from xml.etree import ElementTree
 
 from matplotlib.image import imread
 
-from omnetpp_support.kernels import call, omnetpp_root
+from omnetpp_support.kernels import omnetpp_root
 from support import ROOT
 
 
@@ -19,17 +22,27 @@ def copy_project(folder):
     return folder
 
 
-def charttool(*arguments, **options):
+@contextmanager
+def charttool():
+    """Gives a function that draws an .anf file into a folder, and checks that each chart shows data."""
     # OMNeT++'s own Python comes first, as its setenv has it.
     path = os.pathsep.join([str(omnetpp_root() / ".venv" / "bin"), os.environ["PATH"]])
-    return call("opp_charttool", *arguments, env=os.environ | {"PATH": path, "MPLBACKEND": "agg"}, **options)
+    environment = os.environ | {"PATH": path, "MPLBACKEND": "agg"}
+    command = ["python3", Path(__file__).with_name("charttool_loop.py")]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
+    ) as tool:
 
+        def draw(anf, folder):
+            arguments = ["imageexport", "-f", "png", "--dpi", "60", "-d", str(folder), str(anf)]
+            print(json.dumps(arguments), file=tool.stdin, flush=True)
+            status, output = json.loads(tool.stdout.readline())
+            assert status == 0, output
+            images = list(folder.glob("*.png"))
+            assert len(images) == len(ElementTree.parse(anf).findall("charts/chart")) > 0
+            for image in images:
+                pixels = imread(image)
+                # Axes and text are grey; only data has colour.
+                assert (abs(pixels[..., 0] - pixels[..., 2]) > 0.2).any(), image.name
 
-def assert_charts_are_drawn(anf: Path, folder: Path):
-    charttool("imageexport", "-g", "-f", "png", "--dpi", 60, "-d", folder, anf, cwd=anf.parent)
-    images = list(folder.glob("*.png"))
-    assert len(images) == len(ElementTree.parse(anf).findall("charts/chart")) > 0
-    for image in images:
-        pixels = imread(image)
-        # Axes and text are grey; only data has colour.
-        assert (abs(pixels[..., 0] - pixels[..., 2]) > 0.2).any(), image.name
+        yield draw

@@ -2,7 +2,10 @@
 
 #include "opp/ModelModule.h"
 
+#include <inet/common/INETDefs.h>
 #include <vector>
+
+static_assert(INET_VERSION == 0x0405, "cowsim needs INET 4.5");
 
 namespace cowsim::inet_ext {
 

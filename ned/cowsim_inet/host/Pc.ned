@@ -31,6 +31,8 @@ module Pc extends StandardHost
         eth[*].mac.mtu = default(this.mtu);
         *.egressTC.typename = default("SendPath");
         *.ingressTC.typename = default("ReceivePath");
+        @signal[numRtos]; // from TCP's connections
+        @statistic[retransmissionTimeout](title="TCP retransmission timeouts"; source=numRtos; record=count,vector?; interpolationmode=none);
     submodules:
         resources: HostResources {
             @display("p=125,560;is=s");

@@ -8,6 +8,7 @@
 
 #include <deque>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace cowsim::inet_ext {
@@ -46,6 +47,7 @@ private:
         std::deque<std::unique_ptr<inet::Packet>> frames;
         std::int64_t bytes = 0;
         bool paused = false;
+        bool justResumed = false;
     };
 
     static constexpr int longestPause = 0xffff;
@@ -66,10 +68,15 @@ private:
         }
         input.bytes += frame->getByteLength();
         input.frames.push_back(std::move(frame));
+        const bool firstSinceResuming = std::exchange(input.justResumed, false);
         if (input.bytes > pauseMark && !input.paused) {
             input.paused = true;
             emit(pauseSignal, 1L);
             sendPause(port, longestPause);
+        } else if (firstSinceResuming) {
+            // An INET MAC that got the pause in the gap after its last frame obeys it after its next one,
+            // even if it was resumed in between.
+            sendPause(port, shortestPause);
         }
     }
 
@@ -93,6 +100,7 @@ private:
         input.bytes -= frame->getByteLength();
         if (input.paused && input.bytes <= resumeMark) {
             input.paused = false;
+            input.justResumed = true;
             sendPause(port, shortestPause);
         }
 

@@ -113,7 +113,8 @@ private:
         if (transmits()) {
             scheduleAt(par("startTime"), &started);
         } else {
-            socket.bind(par("port").intValue());
+            const int port = par("port");
+            socket.bind(port);
             socket.listenOnce();
         }
     }

@@ -17,6 +17,9 @@ void DatagramMac::initialize(int stage)
 
 void DatagramMac::configureNetworkInterface()
 {
+    const int mtu = networkInterface->par("mtu");
+    if (mtu < 68 || mtu > 65535)
+        throw cRuntimeError("mtu must be from 68B to 65535B, as for IPv4, but is %dB", mtu);
     // IP asks for the next hop's address only on a broadcast interface.
     networkInterface->setBroadcast(true);
 }

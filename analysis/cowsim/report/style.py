@@ -11,7 +11,7 @@ from matplotlib.rcsetup import cycler
 
 # The Okabe-Ito colours, which readers with a colour deficiency can tell apart.
 COLOURS = ("#333333", "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8c6d31")
-MARKERS = ("s", "o", "^", "D", "v", "P", "X", "*")
+MARKERS = ("s", "o", "^", "D", "v", "p", ">", "<")
 _ROUTINGS = ("UD", "UD_ITB", "UD_ITB_DET", "UD_MITB", "UD_ITB_ML", "UD_ITB_50", "UD_ITB_5x")
 
 _SETTINGS: dict[str, Any] = {

@@ -44,7 +44,7 @@ def _section(study: StudyRuns, request: Request) -> Section:
         return Section(study.name, notes)
     try:
         section = load_study(study.name).report(study.results, request)
-    except (LookupError, ValueError, CowsimError) as error:
+    except (LookupError, ValueError, ArithmeticError, CowsimError) as error:
         if not study.gaps:
             raise
         return Section(study.name, [*notes, Note(f"Too few runs are left ({error}).", "Not drawn")])

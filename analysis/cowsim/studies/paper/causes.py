@@ -21,8 +21,9 @@ def report(results: Results, request: Request) -> Section:
     points["traffic"] = points["longShare"].map(lambda share: "bimodal" if share else "32")
     blocks: list[Block] = [
         Text(
-            "The paper does not give its root, its choice among equal paths or its low load. Each column "
-            "changes one of ours, for UD as for the other routings. No default was changed to come nearer."
+            "The paper does not give its root, its choice among equal paths, its low load or its measure of "
+            "saturation. Each column changes ours, for UD as for the other routing, in runs as short as the "
+            "quick form's. No default was changed to come nearer."
         )
     ]
     for config, (metric, tables) in _EXPERIMENTS.items():

@@ -1,7 +1,6 @@
 """Turning measured values into claims. The paper's words get these fixed margins."""
 
 import math
-from collections.abc import Hashable
 
 import pandas as pd
 
@@ -12,12 +11,17 @@ SAME = 0.05  # "the same"
 ABOUT = 0.2  # "about", and agreement with a published factor
 LATENCY_POINTS = 6  # agreement with a published percentage
 
-_LEVEL_WORDS = {"traffic": traffic_words, "switches": "{:.0f} switches".format}
 
-
-def _case(levels: list[Hashable], key: Hashable) -> str:
-    parts = zip(levels, key if isinstance(key, tuple) else (key,), strict=True)
-    return ", ".join(_LEVEL_WORDS.get(str(level), str)(part) for level, part in parts if level != "topology")
+def _listed(values: "pd.Series[float]") -> str:
+    """By network size for each traffic, or else one by one with their labels."""
+    if "switches" not in values.index.names:
+        return "; ".join(f"{value:.2f} ({label})" for label, value in values.items())
+    parts = []
+    for traffic, own in values.groupby("traffic"):
+        numbers = ", ".join(f"{value:.2f}" for value in own)
+        sizes = ", ".join(f"{size:.0f}" for size in own.index.get_level_values("switches"))
+        parts.append(f"{numbers} at {sizes} switches ({traffic_words(str(traffic))})")
+    return "; ".join(parts)
 
 
 def within(
@@ -35,8 +39,7 @@ def within(
         bounds = f"at most {highest:g}" if math.isinf(lowest) else f"at least {lowest:g}"
     else:
         bounds = f"{lowest:g} to {highest:g}"
-    cases = "; ".join(f"{value:.2f} ({_case(list(known.index.names), key)})" for key, value in known.items())
-    evidence = f"{measure} must be {bounds}, and is {cases}."
+    evidence = f"{measure} must be {bounds}, and is {_listed(known)}."
     if not known.between(lowest, highest).all():
         return Claim(statement, False, evidence)
     if len(known) < len(values):

@@ -21,7 +21,7 @@ from cowsim.studies.paper.points import (
 )
 
 # Saturated latencies grow without bound, and would flatten the rest.
-_TALLEST = 5  # times the lowest latency of the panel
+_TALLEST = 3.5  # times the lowest latency of the panel
 _ACCEPTED = "Accepted traffic (flits/ns/host)"
 _PART_COLOURS = ("#bbbbbb", "#56b4e9", "#e69f00", "#cc79a7")
 _STATE_MARKS: dict[str, dict[str, str]] = {
@@ -67,10 +67,10 @@ class Curves:
         panels = self.points.groupby(["traffic", "switches"])
         columns = 3 if len(panels) % 3 == 0 else min(2, len(panels))
         rows = -(-len(panels) // columns)
-        figure, all_axes = new_figure(rows, columns, panel=(max(3.3, 4.6 - 1.3 * (columns - 2)), 3.1))
-        for axes, ((traffic, switches), panel) in zip(all_axes, panels, strict=False):
+        figure, all_axes = new_figure(rows, columns, panel=(3.3 if columns == 3 else 4.6, 3.1))
+        for axes, (_, panel) in zip(all_axes, panels, strict=False):
             (_draw_latency if measure == "latency" else _draw_itbs)(axes, panel)
-            axes.set_title(f"{switches} switches, {traffic_words(str(traffic))}")
+            axes.set_title(_title(panel))
             axes.set_xlabel(_ACCEPTED)
             axes.set_xlim(left=0)
             axes.locator_params("x", nbins=5)
@@ -79,9 +79,21 @@ class Curves:
         self._legend(figure)
         return figure
 
+    def draw_overload(self) -> matplotlib.figure.Figure:
+        """Accepted against offered traffic, with the points that the other figures leave out."""
+        panels = self.points.sort_values("step").groupby(["traffic", "switches"])
+        figure, all_axes = new_figure(1, len(panels), panel=(4.6, 2.9))
+        for axes, (_, panel) in zip(all_axes, panels, strict=True):
+            for routing, curve in panel.groupby("routing"):
+                _draw_curve(axes, str(routing), curve, curve["accepted"], "offered")
+            axes.set(title=_title(panel), xlabel="Offered traffic (flits/ns/host)", ylabel=_ACCEPTED)
+            axes.set(xlim=(0, None), ylim=(0, None))
+        self._legend(figure)
+        return figure
+
     def draw_split(self) -> matplotlib.figure.Figure:
         """The parts of the total latency, stacked, for the steady points of the first panel."""
-        _, panel = next(iter(self.points.groupby(["traffic", "switches"])))
+        panel = self.points[self.points["traffic"] == self.points["traffic"].min()]
         figure, all_axes = new_figure(1, len(self.routings), panel=(3.3, 2.9), sharex=True, sharey=True)
         for axes, routing in zip(all_axes, self.routings, strict=True):
             curve = panel[(panel["routing"] == routing) & (panel["state"] == "steady")].sort_values("step")
@@ -101,12 +113,18 @@ class Curves:
         figure.legend(handles=handles, loc="outside upper center", ncols=len(handles))
 
 
-def _draw_curve(axes: Axes, routing: str, curve: pd.DataFrame, values: "pd.Series[float]") -> None:
+def _title(panel: pd.DataFrame) -> str:
+    return f"{panel['switches'].iloc[0]} switches, {traffic_words(panel['traffic'].iloc[0])}"
+
+
+def _draw_curve(
+    axes: Axes, routing: str, curve: pd.DataFrame, values: "pd.Series[float]", against: str = "accepted"
+) -> None:
     style = routing_style(routing)
-    axes.plot(curve["accepted"], values, color=style["color"])
+    axes.plot(curve[against], values, color=style["color"])
     for state, marked in curve.groupby("state"):
         marks = style | _STATE_MARKS[str(state)]
-        axes.plot(marked["accepted"], values[marked.index], linestyle="none", **marks)
+        axes.plot(marked[against], values[marked.index], linestyle="none", **marks)
 
 
 def _up_to_saturation(curve: pd.DataFrame) -> pd.DataFrame:
@@ -119,10 +137,8 @@ def _draw_latency(axes: Axes, panel: pd.DataFrame) -> None:
     top = _TALLEST * panel["latency"].min() / 1000
     for routing, whole in panel.groupby("routing"):
         curve = _up_to_saturation(whole)
-        latency, interval = (
-            curve["latency"] / 1000,
-            curve["latencyCi95"].where(curve["state"] == "steady") / 1000,
-        )
+        latency = curve["latency"] / 1000
+        interval = curve["latencyCi95"].where(curve["state"] == "steady") / 1000
         _draw_curve(axes, str(routing), curve, latency.clip(upper=top))
         colour = routing_style(str(routing))["color"]
         axes.vlines(curve["accepted"], latency - interval, latency + interval, color=colour, linewidth=0.8)

@@ -8,7 +8,7 @@ import pandas as pd
 from cowsim.report import Block, Claim, Figure, Note, Section, Table
 from cowsim.results import Results
 from cowsim.studies import Plan, Request
-from cowsim.studies.paper import differences, mechanisms
+from cowsim.studies.paper import mechanisms
 from cowsim.studies.paper.claims import ABOUT, SAME, only, same, within
 from cowsim.studies.paper.curves import Curves
 from cowsim.studies.paper.points import (
@@ -22,9 +22,11 @@ from cowsim.studies.paper.points import (
 )
 
 _CAPTIONS = {
-    "latency": "Mean network latency on `random:N:1`, with 95% intervals for steady points. "
-    "Those in the grey band lie above the scale.",
-    "itbsPerMessage": "ITBs used, on `random:N:1`. The paper counts them for a run; we divide by its messages.",
+    "latency": "Mean network latency on `random:N:1`, with 95% intervals for steady points; those in the "
+    "grey band lie above the scale. A curve ends at its first saturated point, and bends back if less is "
+    "accepted there than before.",
+    "itbsPerMessage": "ITBs used on `random:N:1`, up to the first saturated point. "
+    "The paper counts them for a run; we divide by its messages.",
 }
 
 
@@ -35,7 +37,7 @@ class FigureStudy:
     routings: tuple[str, ...]
     claims: Callable[[Curves], list[Claim]]
     measure: str = "latency"
-    with_split: bool = False
+    sequel: Callable[[Curves], list[Block]] = lambda curves: []
 
     @property
     def name(self) -> str:
@@ -48,22 +50,11 @@ class FigureStudy:
     def report(self, results: Results, request: Request) -> Section:
         points = monitor_points(results)
         is_search = points["config"].str.contains("Saturation")
-        curves = Curves(
-            points[~is_search].reindex(columns=points.columns.union(["step"])),
-            points[is_search],
-            self.routings,
-        )
-        blocks: list[Block] = []
-        if not curves.points.empty:
-            caption = f"{_CAPTIONS[self.measure]} A curve ends at its first saturated point."
-            blocks += [Figure(self.name, curves.draw(self.measure), caption)]
-        blocks += self.claims(curves)
-        if self.number in differences.FIGURES:
-            blocks += [Note(differences.FIGURES[self.number], "Where we differ")]
-        if self.with_split and not curves.points.empty:
-            caption = "Where the latency of the first panel goes, at its steady points."
-            blocks += [Figure(f"{self.name}-split", curves.draw_split(), caption)]
-        blocks += [
+        curves = Curves(points[~is_search], points[is_search], self.routings)
+        blocks: list[Block] = [
+            Figure(self.name, curves.draw(self.measure), _CAPTIONS[self.measure]),
+            *self.claims(curves),
+            *self.sequel(curves),
             _listing(curves.points),
             state_census(curves.points),
             points_file(self.name, points, results),
@@ -114,6 +105,33 @@ def _slow_firmware(curves: Curves) -> list[Claim]:
     ]
 
 
+def _split_and_overload(curves: Curves) -> list[Block]:
+    split = "Where the latency of the first panel goes, at its steady points."
+    overload = "The same runs, with those past saturation."
+    return [
+        Figure("figure2-split", curves.draw_split(), split),
+        Figure("figure2-overload", curves.draw_overload(), overload),
+        _collapse(curves),
+    ]
+
+
+def _collapse(curves: Curves) -> Note:
+    curve = curves.points.query("routing == 'UD_ITB' and traffic == '32'")
+    text = (
+        "A NIC never refuses an in-transit packet, so past saturation such packets pile up in the hosts, and "
+        "links spend their time on packets that get no further. This follows from the model's rules; the "
+        "paper does not discuss it."
+    )
+    if not curve.empty:
+        best, last = (curve.sort_values(column).iloc[-1] for column in ("accepted", "offered"))
+        text += (
+            f" With 32 bytes, UD_ITB accepts up to {best['accepted']:.4f} flits/ns/host, with at most "
+            f"{best['poolPeak'] / 1024:.1f} KiB in a pool. Offered {last['offered']:.4f}, it accepts "
+            f"{last['accepted']:.4f}, with {last['poolPeak'] / 1024:.1f} KiB."
+        )
+    return Note(text, "Throughput collapses past saturation")
+
+
 def _by_length(curves: Curves) -> list[Claim]:
     return [
         *mechanisms.length_throughput(curves.throughput_factors()),
@@ -133,9 +151,29 @@ def _steady(curves: Curves, measure: str) -> pd.DataFrame:
     return by_routing(steady, measure, curves.routings, [*NETWORK, "step"])
 
 
-def _by_contention(curves: Curves) -> list[Claim]:
+def _detector_slowdown(curves: Curves) -> "pd.Series[float]":
     latency = _steady(curves, "latency")
-    highest = (latency["UD_ITB_DET"] / latency["UD_ITB"]).groupby(NETWORK).max()
+    return latency["UD_ITB_DET"] / latency["UD_ITB"]
+
+
+def _where_slower(curves: Curves) -> list[Block]:
+    slowdown = _detector_slowdown(curves)
+    slower = slowdown.index[slowdown > 1 + SAME]
+    if slower.empty:
+        return []
+    itbs = curves.at_each_load("itbsPerMessage").loc[slower]
+    share = itbs["UD_ITB_DET"] / itbs["UD_ITB"]
+    load = (curves.at_each_load("offered")["UD_ITB"] / curves.saturation()["UD"]).loc[slower]
+    text = (
+        f"UD_ITB_DET is the slower at {load.min():.1f} to {load.max():.1f} times UD's saturation. There it "
+        f"uses {share.min():.0%} to {share.max():.0%} of UD_ITB's ITBs: each host turns its detector off when "
+        "its own packets flow freely, and returns to UD's paths until it meets their congestion again."
+    )
+    return [Note(text, "Where we differ")]
+
+
+def _by_contention(curves: Curves) -> list[Claim]:
+    highest = _detector_slowdown(curves).groupby(NETWORK).max()
     long = only(curves.low_load_latency(), traffic="512")
     return [
         *mechanisms.detector_latency(curves.latency_increases()),
@@ -174,16 +212,18 @@ def _itb_use(curves: Curves) -> list[Claim]:
         ),
         within(
             "As the load grows, it comes to use as many as UD_ITB.",
-            "Its share at the highest load",
-            share.last(),
+            "Its highest share",
+            share.max(),
             lowest=1 - SAME,
         ),
     ]
 
 
 _DETECTOR = ("UD", "UD_ITB", "UD_ITB_DET")
-FIGURE2 = FigureStudy(2, "Slow firmware", ("UD", "UD_ITB", "UD_ITB_5x"), _slow_firmware, with_split=True)
+FIGURE2 = FigureStudy(
+    2, "Slow firmware", ("UD", "UD_ITB", "UD_ITB_5x"), _slow_firmware, sequel=_split_and_overload
+)
 FIGURE3 = FigureStudy(3, "ITBs by message length", ("UD", "UD_MITB", "UD_ITB", "UD_ITB_ML"), _by_length)
 FIGURE4 = FigureStudy(4, "ITBs for half of the messages", ("UD", "UD_ITB", "UD_ITB_50"), _by_chance)
-FIGURE5 = FigureStudy(5, "ITBs only under contention", _DETECTOR, _by_contention)
+FIGURE5 = FigureStudy(5, "ITBs only under contention", _DETECTOR, _by_contention, sequel=_where_slower)
 FIGURE6 = FigureStudy(6, "How many ITBs the detector uses", _DETECTOR, _itb_use, "itbsPerMessage")

@@ -23,14 +23,12 @@ def summary(sections: Sequence[Section]) -> list[Block]:
     for metric in (THROUGHPUT, LATENCY):
         own = rows[rows["metric"] == metric.name]
         if not own.empty:
-            agreeing = f"{(~metric.misses(own)).sum()} of {len(own)}"
-            findings += (
-                f" Of our mean {metric.plural}, {agreeing} are within {metric.agreement} of the paper's."
-            )
+            agreeing = f"{(~metric.misses(own)).sum()} of {len(own)} are within {metric.agreement}"
+            findings += f" Of our mean {metric.plural}, {agreeing} of the paper's."
     blocks: list[Block] = [
         Text(
-            f"This report repeats the experiments of {SOURCE}. They compare up*/down* routing (UD) on Myrinet "
-            "with routings that take shortest paths by way of in-transit buffers (ITBs) in the hosts."
+            f"This report repeats the experiments of {SOURCE}. They compare up*/down* routing (UD) on "
+            "Myrinet with routings that take shortest paths by way of in-transit buffers (ITBs) in the hosts."
         ),
         Note(findings, "In brief"),
     ]
@@ -71,47 +69,27 @@ def _draw_agreement(rows: pd.DataFrame) -> matplotlib.figure.Figure:
     return figure
 
 
+_CHOICES = {
+    "Low load": f"{LOW_LOAD_SHARE:.0%} of UD's saturation throughput on the same network and traffic, which "
+    "each run first finds by a rough search. Claims about a figure read its curves at that load, or at their "
+    "first point if that lies higher.",
+    "Saturation": "The highest offered load of which 97% is accepted, found by bisection.",
+    "Latency": "From injection to the arrival of the tail. Figure 7 adds the source queue, like the paper.",
+    "Networks": "The paper's are not published. Ours follow its rules: `random:N:1` to `random:N:10`, and "
+    "the first of them for the figures. All routings meet the same networks and the same Poisson arrivals.",
+    "Routes": "The root is the switch with the least total distance to the others. A table holds one path "
+    "for each pair of switches, drawn uniformly from those that the routing allows. Each ITB is on a host "
+    "drawn at random for each pair of hosts.",
+    "Figure 7": "The paper gives its loads per host, which puts the pulse far beyond what either routing can "
+    "carry, so we also read them per switch. Runs go on until the queues drain; the paper's end after "
+    "500,000 messages.",
+    "States": "A point is steady; saturated, if it accepts under 97% of its load; too short, if its 95% "
+    "interval is wider than a tenth of the mean, as happens close to saturation; deadlocked; or drained, if "
+    "a finite workload was all delivered. Undelivered messages are those queued or on their way at its end.",
+    "Warm-up": "All statistics of a point share one window. With a mean payload of B bytes it opens after "
+    "1,000 \N{MULTIPLICATION SIGN} (B + 32) cycles; after half of that at low load, and sooner in the quick "
+    "form. Intervals are by batch means.",
+}
 CHOICES = Section(
-    "What we chose where the paper is unclear",
-    (
-        Note(
-            f"{LOW_LOAD_SHARE:.0%} of UD's saturation throughput on the same network and traffic. "
-            "A rough search at the start of each run finds it, to within about a tenth. "
-            "Claims about a figure read its curves at that load, or at their first point if that lies higher.",
-            "Low load",
-        ),
-        Note("The highest offered load of which 97% is accepted, found by bisection.", "Saturation"),
-        Note(
-            "From injection to the arrival of the tail. Figure 7 adds the source queue, as the paper does.",
-            "Latency",
-        ),
-        Note(
-            "The paper's are not published. Ours follow its rules: `random:N:1` to `random:N:10`, and the "
-            "first of them for the figures. All routings meet the same networks and the same Poisson arrivals.",
-            "Networks",
-        ),
-        Note(
-            "The root is the switch with the least total distance to the others. A table holds one path for "
-            "each pair of switches, drawn uniformly from those that the routing allows. Each ITB is on a host "
-            "drawn at random for each pair of hosts.",
-            "Routes",
-        ),
-        Note(
-            "The paper gives its loads per host, which puts the pulse far beyond what either routing can "
-            "carry, so we also read them per switch. Runs go on until the queues drain; the paper's end after "
-            "500,000 messages.",
-            "Figure 7",
-        ),
-        Note(
-            "A point is steady; saturated, if it accepts under 97% of its load; too short, if its 95% interval "
-            "is wider than a tenth of the mean, as happens close to saturation; deadlocked; or drained, if a "
-            "finite workload was all delivered. Undelivered messages are those queued or on their way at its end.",
-            "States",
-        ),
-        Note(
-            "All statistics of a point share one window. It opens after 1,000 cycles for each byte of the mean "
-            "message and 32 more; 500 at low load, and fewer in the quick form. Intervals are by batch means.",
-            "Warm-up",
-        ),
-    ),
+    "What we chose where the paper is unclear", [Note(text, title) for title, text in _CHOICES.items()]
 )

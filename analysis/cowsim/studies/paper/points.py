@@ -42,6 +42,7 @@ _EXPORTED = {
     "blockingTime": "blocking_ns",
     "itbTime": "itb_ns",
     "itbsPerMessage": "itbs_per_message",
+    "poolPeak": "pool_peak_bytes",
     "itbOverflows": "itb_overflows",
     "peakSeriesLatency": "peak_latency_ns",
     "fingerprint": "fingerprint",

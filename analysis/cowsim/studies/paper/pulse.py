@@ -1,6 +1,7 @@
 """Figure 7: UD and UD_ITB_DET under a pulse of traffic, for both readings of the paper's loads."""
 
 import matplotlib.figure
+import numpy as np
 import pandas as pd
 
 from cowsim import paths
@@ -9,7 +10,6 @@ from cowsim.report import Block, Claim, DataFile, Figure, Note, Section, Table
 from cowsim.report.style import new_figure, routing_style
 from cowsim.results import Results
 from cowsim.studies import Plan, Request
-from cowsim.studies.paper import differences
 from cowsim.studies.paper.claims import ABOUT, within
 from cowsim.studies.paper.points import by_routing, job, monitor_points, points_file
 
@@ -40,13 +40,14 @@ def report(results: Results, request: Request) -> Section:
     outcomes = _outcomes(series, runs, pulse)
     blocks: list[Block] = []
     if not series.empty:
-        caption = "Means of 1,000 consecutive deliveries on `random:32:1`, with 32-byte messages. The pulse is shaded."
+        caption = "Means of 1,000 deliveries of 32 bytes on `random:32:1`. The pulse is shaded."
         blocks += [Figure("figure7", _draw_series(series, pulse), caption), _table(outcomes)]
     caption = "The peak latency, and UD's as a multiple of UD_ITB_DET's, for pulses of other heights."
+    peaks = by_routing(runs, "peakSeriesLatency", _ROUTINGS, ["pulseLoad"]) / 1000
     blocks += [
         *_claims(outcomes),
-        Figure("figure7-heights", _draw_heights(runs), caption),
-        Note(differences.FIGURES[7], "Where we differ"),
+        Figure("figure7-heights", _draw_heights(peaks), caption),
+        _explanation(peaks),
         DataFile("figure7-series.csv", series, "the curves against time, each value with its run."),
         points_file("figure7", points, results),
     ]
@@ -102,7 +103,7 @@ def _table(outcomes: pd.DataFrame) -> Table:
         "Undelivered": rows["undelivered"],
         "ITB overflows": rows["itbOverflows"],
     }
-    caption = f"Queues count as drained when, after the pulse, latency is back under {_RECOVERED} times its first value."
+    caption = f"Drained: from the end of the pulse until latency is under {_RECOVERED} times its first value."
     return Table(pd.DataFrame(columns), caption)
 
 
@@ -137,6 +138,20 @@ def _claims(outcomes: pd.DataFrame) -> list[Claim]:
     ]
 
 
+def _explanation(peaks: pd.DataFrame) -> Note:
+    text = (
+        "The ratio depends on where the pulse lies between the two saturation throughputs. Read per switch, "
+        "it saturates UD alone, so UD_ITB_DET hardly queues. Read per host, it saturates both, and an "
+        "in-transit backlog also lowers what UD_ITB_DET delivers, as under Figure 2."
+    )
+    ratio = (peaks["UD"] / peaks["UD_ITB_DET"]).dropna()
+    crossings = np.flatnonzero(np.diff(ratio > _PUBLISHED_RATIO))
+    spans = " and ".join(f"between {ratio.index[at]:g} and {ratio.index[at + 1]:g}" for at in crossings)
+    if spans:
+        text += f" The ratio passes the paper's {_PUBLISHED_RATIO} at heights {spans} flits/ns/host."
+    return Note(text, "Where we differ")
+
+
 def _draw_series(series: pd.DataFrame, pulse: tuple[float, float]) -> matplotlib.figure.Figure:
     figure, panels = new_figure(2, 2, panel=(4.6, 2.6), sharex=True, sharey="row")
     for latency, itbs, (sharing, reading) in zip(panels[:2], panels[2:], _READINGS.items(), strict=True):
@@ -157,16 +172,15 @@ def _draw_series(series: pd.DataFrame, pulse: tuple[float, float]) -> matplotlib
     return figure
 
 
-def _draw_heights(runs: pd.DataFrame) -> matplotlib.figure.Figure:
-    peaks = by_routing(runs, "peakSeriesLatency", _ROUTINGS, ["pulseLoad"]) / 1000
+def _draw_heights(peaks: pd.DataFrame) -> matplotlib.figure.Figure:
     figure, (peak, ratio) = new_figure(1, 2, panel=(4.6, 3.1))
     for routing in _ROUTINGS:
         peak.plot(peaks[routing].dropna(), label=routing, **routing_style(routing))
     ratio.plot((peaks["UD"] / peaks["UD_ITB_DET"]).dropna(), **routing_style("UD_ITB"))
     ratio.axhline(_PUBLISHED_RATIO, color="#888888", linestyle="--", label=f"the paper's {_PUBLISHED_RATIO}")
     peak.set_ylabel("Peak latency (µs)")
-    ratio.set_ylabel("UD / UD_ITB_DET")
-    for axes in (peak, ratio):
+    ratio.set_ylabel("Ratio of peaks, UD / UD_ITB_DET")
+    for axes, legend_place in ((peak, "lower right"), (ratio, "upper right")):
         for sharing, reading in _READINGS.items():
             height = _PUBLISHED_PULSE / sharing
             axes.axvline(height, color="#888888", linestyle=":", linewidth=1)
@@ -181,5 +195,5 @@ def _draw_heights(runs: pd.DataFrame) -> matplotlib.figure.Figure:
         axes.set(
             xlabel="Height of the pulse (flits/ns/host)", yscale="log", xlim=(0, 1.15 * _PUBLISHED_PULSE)
         )
-        axes.legend(loc="center right")
+        axes.legend(loc=legend_place, bbox_to_anchor=(0, 0, 0.86, 1))
     return figure

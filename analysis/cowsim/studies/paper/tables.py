@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import matplotlib.figure
 import pandas as pd
 
-from cowsim.report import Block, Claim, DataFile, Figure, Note, Section, Table
+from cowsim.report import Block, Claim, DataFile, Figure, Section, Table
 from cowsim.report.style import new_figure, routing_style
 from cowsim.results import Results
 from cowsim.studies import Plan, Request
@@ -59,7 +59,7 @@ class TableStudy:
             Figure(self.name, self._figure(rows), caption),
             self._table(rows, points),
             *self.claims(rows.pivot(index=["traffic", "switches"], columns="routing", values="avg")),
-            Note(differences.TABLES[self.number], "Where we differ"),
+            differences.of_table(self.metric, rows),
             DataFile("tables.csv", rows[CSV_COLUMNS].round(4)),
             points_file(self.name, points, results),
         ]
@@ -90,7 +90,7 @@ class TableStudy:
             columns["cowsim, mean of a run", heading] = joined.round(5 if self.metric is THROUGHPUT else 0)
         mean_column = list(columns).index(("cowsim", "Mean"))
         marked = frozenset((int(row), mean_column) for row in rows.index[self.metric.misses(rows)])
-        caption = f"The same in numbers. A mean is shaded if it is more than {self.metric.agreement} from the paper's."
+        caption = f"The same in numbers. Shaded means are more than {self.metric.agreement} from the paper's."
         return Table(pd.DataFrame(columns), caption, marked)
 
     def _figure(self, rows: pd.DataFrame) -> matplotlib.figure.Figure:

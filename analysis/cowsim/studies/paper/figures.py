@@ -166,8 +166,8 @@ def _where_slower(curves: Curves) -> list[Block]:
     load = (curves.at_each_load("offered")["UD_ITB"] / curves.saturation()["UD"]).loc[slower]
     text = (
         f"UD_ITB_DET is the slower at {load.min():.1f} to {load.max():.1f} times UD's saturation. There it "
-        f"uses {share.min():.0%} to {share.max():.0%} of UD_ITB's ITBs: each host turns its detector off when "
-        "its own packets flow freely, and returns to UD's paths until it meets their congestion again."
+        f"uses {share.min():.0%} to {share.max():.0%} of UD_ITB's ITBs: a host's detector turns off when "
+        "its own packets flow freely, and it returns to UD's paths until it meets their congestion again."
     )
     return [Note(text, "Where we differ")]
 

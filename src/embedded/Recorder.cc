@@ -15,6 +15,7 @@ void Recorder::addResult(const Manifest::Statistic& statistic)
 {
     results.push_back(&statistic);
     hasVectors = hasVectors || statistic.recorder == "vector";
+    hasTimeAverage = hasTimeAverage || statistic.recorder == "timeavg";
 }
 
 void Recorder::writeVectors(Picoseconds time, double value)

@@ -23,7 +23,8 @@ public:
     {
         if (hasVectors)
             writeVectors(time, value);
-        level.change(time, value);
+        if (hasTimeAverage)
+            level.change(time, value);
         if (std::isnan(value))
             return;
         ++count;
@@ -70,6 +71,7 @@ private:
     double least = infinity;
     double most = -infinity;
     bool hasVectors = false;
+    bool hasTimeAverage = false;
     ResultWriter& writer;
     std::string module;
     std::vector<const Manifest::Statistic*> results;

@@ -15,6 +15,8 @@ public:
 
     /// The winner's place in `inputs`, which is never empty and is in order of request, then of port.
     virtual std::size_t grant(int output, const std::vector<int>& inputs) = 0;
+    /// The common case of grant(), with one input.
+    virtual void grantAlone(int output, int input) { grant(output, {input}); }
 };
 
 } // namespace cowsim

@@ -5,6 +5,7 @@
 #include "cowsim/myrinet/Symbol.h"
 
 #include <cassert>
+#include <utility>
 
 namespace cowsim {
 
@@ -69,24 +70,36 @@ void Crossbar::restart()
 void Crossbar::receive(Cycles now, int port, const Message& message)
 {
     if (port == timerPort) {
-        if (inputs[message.value].wake == now)
-            markInputDue(message.value);
-        return;
-    }
-    if (message.kind == Stop || message.kind == Go) {
+        if (inputs[message.value].wake != now)
+            return;
+        markInputDue(message.value);
+    } else if (message.kind == Head) {
+        auto* packet = static_cast<Packet*>(message.payload);
+        packet->wireCycles += inputs[port].cableDelay + routingDelay;
+        const Worm worm{packet, message.value, packet->leadingFlit(message.value)};
+        if (heldInput != nobody)
+            latchHead(now, port, worm);
+        else {
+            heldInput = port;
+            heldWorm = worm;
+        }
+    } else if (message.kind == Stop || message.kind == Go)
         setStopped(now, port, message.kind == Stop);
-        return;
+    else {
+        catchUp(inputs[port], now);
+        inputs[port].buffer.arrivalsPaused = message.kind == Pause;
+        markInputDue(port);
     }
+    touch();
+}
+
+void Crossbar::latchHead(Cycles now, int port, const Worm& worm)
+{
     Input& input = inputs[port];
     catchUp(input, now);
-    if (message.kind == Head) {
-        assert(input.buffer.toArrive == 0);
-        auto* packet = static_cast<Packet*>(message.payload);
-        packet->wireCycles += input.cableDelay + routingDelay;
-        input.worms.push({packet, message.value, packet->leadingFlit(message.value)});
-        input.buffer.toArrive = message.value;
-    } else
-        input.buffer.arrivalsPaused = message.kind == Pause;
+    assert(input.buffer.toArrive == 0);
+    input.worms.push(worm);
+    input.buffer.toArrive = worm.length;
     markInputDue(port);
 }
 
@@ -122,7 +135,6 @@ inline void Crossbar::markInputDue(int port)
     if (!inputs[port].due) {
         inputs[port].due = true;
         dueInputs.push_back(port);
-        touch();
     }
 }
 
@@ -135,6 +147,40 @@ inline void Crossbar::markOutputDue(int port)
 }
 
 void Crossbar::decide(Cycles now)
+{
+    const int held = std::exchange(heldInput, nobody);
+    if (held != nobody) {
+        if (dueInputs.empty() && grantAtOnce(now, held, heldWorm))
+            return;
+        latchHead(now, held, heldWorm);
+    }
+    runDuePorts(now);
+}
+
+/// The common cycle: a head, and nothing else, meets an empty input and a free output. No input waits
+/// for an output that is found free here, or its owner would have woken in this cycle.
+inline bool Crossbar::grantAtOnce(Cycles now, int port, const Worm& worm)
+{
+    Input& input = inputs[port];
+    Output& output = outputs[worm.output];
+    catchUp(input, now);
+    if (input.phase != Phase::Idle || input.buffer.fill > 0)
+        return false;
+    if (output.owner != nobody)
+        catchUp(inputs[output.owner], now);
+    if (output.owner != nobody)
+        return false;
+    assert(output.requests.empty() && !input.buffer.arrivalsPaused && !input.buffer.saidStop);
+    input.buffer.synced = now + 1;
+    input.buffer.toArrive = worm.length - 1;
+    input.output = worm.output;
+    arbiter->grantAlone(worm.output, port);
+    connect(now, port, worm);
+    setWake(port, input.buffer.nextSymbol(marks, output.stopped));
+    return true;
+}
+
+void Crossbar::runDuePorts(Cycles now)
 {
     if (dueInputs.size() > 1)
         std::sort(dueInputs.begin(), dueInputs.end());
@@ -201,21 +247,26 @@ inline void Crossbar::arbitrate(Cycles now, int port)
     if (output.owner == nobody) {
         const auto winner =
             output.requests.begin() + static_cast<std::ptrdiff_t>(arbiter->grant(port, output.requests));
-        output.owner = *winner;
+        RingQueue<Worm>& worms = inputs[*winner].worms;
+        connect(now, *winner, worms.front());
+        worms.pop();
         output.requests.erase(winner);
-
-        Input& input = inputs[output.owner];
-        const Worm worm = input.worms.front();
-        input.worms.pop();
-        input.phase = Phase::Connected;
-        input.buffer.ready = now + routingDelay;
-        input.buffer.toSend = worm.length - 1;
-        output.meter.packetStarted(input.buffer.toSend);
-        context().send(port, {Head, input.buffer.toSend, worm.packet}, routingDelay);
-        outputGranted(now, output.owner, port, *worm.packet);
     }
     if (!inputs[output.owner].due)
         scheduleWake(output.owner);
+}
+
+inline void Crossbar::connect(Cycles now, int port, const Worm& worm)
+{
+    Input& input = inputs[port];
+    Output& output = outputs[worm.output];
+    output.owner = port;
+    input.phase = Phase::Connected;
+    input.buffer.ready = now + routingDelay;
+    input.buffer.toSend = worm.length - 1;
+    output.meter.packetStarted(input.buffer.toSend);
+    context().send(worm.output, {Head, input.buffer.toSend, worm.packet}, routingDelay);
+    outputGranted(now, port, worm.output, *worm.packet);
 }
 
 inline void Crossbar::scheduleWake(int port)
@@ -225,6 +276,12 @@ inline void Crossbar::scheduleWake(int port)
     Cycles wake = input.buffer.nextSymbol(marks, output.stopped);
     if (input.phase == Phase::Connected && !(input.worms.empty() && output.requests.empty()))
         wake = std::min(wake, input.buffer.freeAt());
+    setWake(port, wake);
+}
+
+inline void Crossbar::setWake(int port, Cycles wake)
+{
+    Input& input = inputs[port];
     if (wake != input.wake) {
         input.wake = wake;
         if (wake != never)

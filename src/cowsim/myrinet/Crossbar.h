@@ -79,12 +79,19 @@ private:
     void catchUp(Input& input, Cycles now);
     void markInputDue(int port);
     void markOutputDue(int port);
+    void latchHead(Cycles now, int port, const Worm& worm);
+    bool grantAtOnce(Cycles now, int port, const Worm& worm);
+    void runDuePorts(Cycles now);
     void runCycle(Cycles now, int port);
     void arbitrate(Cycles now, int port);
+    void connect(Cycles now, int port, const Worm& worm);
     void scheduleWake(int port);
+    void setWake(int port, Cycles wake);
     Flits unsentAfter(const Output& output, Cycles now) const;
     std::string describeInput(int port) const;
 
+    int heldInput = nobody; ///< of this cycle's first head, which is latched only if it has to be
+    Worm heldWorm;
     std::vector<Input> inputs;
     std::vector<Output> outputs;
     std::vector<int> dueInputs;

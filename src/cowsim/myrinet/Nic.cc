@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <utility>
 
 namespace cowsim {
 
@@ -77,14 +78,20 @@ inline void Nic::pullFromSource(Cycles now)
 {
     nextLocal = source->peek();
     if (nextLocal != nullptr && nextLocal->created > now)
-        wakeAt(sourceWake, nextLocal->created);
+        wakeAt(sourceWake, nextLocal->created, CycleTimer);
 }
 
 void Nic::receive(Cycles now, int index, const Message& message)
 {
-    touch();
-    if (index == timerPort)
+    if (index != timerPort && !latch(now, index, message))
         return;
+    onlyTailsDue = onlyTailsDue && index == timerPort && message.kind == TailTimer;
+    touch();
+}
+
+/// False if the symbol needs no decision, as for the head of a packet that ends here.
+inline bool Nic::latch(Cycles now, int index, const Message& message)
+{
     Port& port = ports[index];
     port.advanceTo(now);
     switch (message.kind) {
@@ -95,6 +102,10 @@ void Nic::receive(Cycles now, int index, const Message& message)
         port.incoming =
             port.arriving->hasHeaderLeft(message.value) ? Incoming::MarkerDue : Incoming::ForThisHost;
         port.cutThrough = false;
+        if (port.incoming == Incoming::ForThisHost && port.toArrive > 1) {
+            wakeAt(port.receiveWake, now + port.toArrive - 1, TailTimer);
+            return false;
+        }
         break;
     case Stop:
         port.stopped = true;
@@ -106,9 +117,28 @@ void Nic::receive(Cycles now, int index, const Message& message)
         break;
     default: port.arrivalsPaused = message.kind == Pause;
     }
+    return true;
 }
 
 void Nic::decide(Cycles now)
+{
+    if (std::exchange(onlyTailsDue, true))
+        deliverTails(now);
+    else
+        runCycle(now);
+}
+
+/// A delivery leaves the sending side as it is.
+inline void Nic::deliverTails(Cycles now)
+{
+    for (Port& port : ports) {
+        port.advanceTo(now);
+        if (port.toArrive == 1 && !port.arrivalsPaused && port.incoming == Incoming::ForThisHost)
+            receiveFlit(now, port);
+    }
+}
+
+inline void Nic::runCycle(Cycles now)
 {
     for (Port& port : ports) {
         port.advanceTo(now);
@@ -130,8 +160,9 @@ void Nic::decide(Cycles now)
         Port& port = ports[index];
         const bool tailMatters = port.incoming != Incoming::IntoPool;
         if (tailMatters && port.toArrive > 0 && !port.arrivalsPaused)
-            wakeAt(port.receiveWake, now + port.toArrive);
-        wakeAt(port.sendWake, nextSendWake(index));
+            wakeAt(port.receiveWake, now + port.toArrive,
+                   port.incoming == Incoming::ForThisHost ? TailTimer : CycleTimer);
+        wakeAt(port.sendWake, nextSendWake(index), CycleTimer);
     }
 }
 
@@ -268,11 +299,11 @@ inline Cycles Nic::nextSendWake(int index) const
     return port.transits.empty() ? never : std::max(free, port.transits.front().ready);
 }
 
-inline void Nic::wakeAt(Cycles& timer, Cycles wake)
+inline void Nic::wakeAt(Cycles& timer, Cycles wake, Timer kind)
 {
     if (wake != timer && wake != never) {
         timer = wake;
-        context().schedule(wake, {});
+        context().schedule(wake, {kind});
     }
 }
 

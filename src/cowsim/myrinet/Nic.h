@@ -45,6 +45,7 @@ public:
     const std::vector<LinkUse>& linkUse() const { return windowUse; }
 
 private:
+    enum Timer : std::int16_t { CycleTimer, TailTimer };
     enum class Incoming : std::uint8_t { ForThisHost, MarkerDue, IntoPool, IntoHostMemory };
     enum class Outgoing : std::uint8_t { Nothing, Local, FromPool, FromHostMemory };
 
@@ -82,6 +83,9 @@ private:
     };
 
     void pullFromSource(Cycles now);
+    bool latch(Cycles now, int index, const Message& message);
+    void deliverTails(Cycles now);
+    void runCycle(Cycles now);
     void finishSending(Cycles now, Port& port);
     void receiveFlit(Cycles now, Port& port);
     void storeInTransit(Cycles now, Port& port);
@@ -91,7 +95,7 @@ private:
     void sendFlit(int index);
     bool localMayUse(int index) const;
     Cycles nextSendWake(int index) const;
-    void wakeAt(Cycles& timer, Cycles wake);
+    void wakeAt(Cycles& timer, Cycles wake, Timer kind);
     std::string describePort(int index) const;
 
     std::vector<Port> ports;
@@ -103,6 +107,7 @@ private:
     Firmware* firmware = nullptr;
     PacketObserver* observer = nullptr;
     bool selectorObserves = false;
+    bool onlyTailsDue = true; ///< in this cycle
     int host = 0;
     Flits trailer = 0;
     Pool<Packet> packets;

@@ -15,9 +15,11 @@ public:
         for (std::size_t place = 1; place < inputs.size(); ++place)
             if (distance(inputs[place]) < distance(inputs[winner]))
                 winner = place;
-        firstInTurn[output] = inputs[winner] + 1;
+        grantAlone(output, inputs[winner]);
         return winner;
     }
+
+    void grantAlone(int output, int input) final { firstInTurn[output] = input + 1; }
 
 private:
     std::vector<int> firstInTurn;

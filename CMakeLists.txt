@@ -29,13 +29,13 @@ target_include_directories(cowsim_objects PUBLIC src)
 
 # Optimised as one, so that the calls between the event loop and the fabric are direct and inlined.
 include(CheckCXXCompilerFlag)
-check_cxx_compiler_flag(-flto has_link_time_optimisation)
+check_cxx_compiler_flag(-flto=auto has_link_time_optimisation)
 if(has_link_time_optimisation AND NOT COWSIM_SANITIZE)
     set(hot_sources ${library_sources})
     list(FILTER hot_sources INCLUDE REGEX
         "/(EventLoop|Module|Crossbar|RoundRobinArbiter|Nic|ItbFirmware|Monitor|DeliverySignals|SyntheticSource)\\.cc$")
     set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-flto>")
-    target_link_options(cowsim_objects INTERFACE -flto)
+    target_link_options(cowsim_objects INTERFACE -flto=auto)
 endif()
 
 add_executable(cowsim-kernel src/embedded/main.cc)

@@ -1,5 +1,7 @@
 #include "embedded/EventLoop.h"
 
+#include "cowsim/kernel/Cache.h"
+
 namespace cowsim::embedded {
 namespace {
 
@@ -17,6 +19,18 @@ Event* shuffled(Event* first, Random& order)
     return list;
 }
 
+/// In cycles: enough for memory to answer, and less than a cable takes.
+constexpr Cycles prefetchLead = 2;
+
+void prefetchTargets(const Event* first)
+{
+    for (const Event* event = first; event != nullptr; event = event->next) {
+        __builtin_prefetch(event->target);
+        __builtin_prefetch(reinterpret_cast<const char*>(event->target) + cacheLine);
+        __builtin_prefetch(event->payload);
+    }
+}
+
 } // namespace
 
 bool EventLoop::run(Cycles lastCycle, std::optional<Random> tieOrder)
@@ -29,6 +43,7 @@ bool EventLoop::run(Cycles lastCycle, std::optional<Random> tieOrder)
         firstOpenCycle = cycle + 1;
 
         Event* event = calendar.take(cycle);
+        prefetchTargets(calendar.peek(cycle + prefetchLead));
         if (tieOrder)
             event = shuffled(event, *tieOrder);
         while (event != nullptr && !ended) {
@@ -38,11 +53,13 @@ bool EventLoop::run(Cycles lastCycle, std::optional<Random> tieOrder)
             event = due.next;
         }
 
-        if (tieOrder)
+        if (tieOrder) {
+            deciders.resize(decidersDue);
             tieOrder->shuffle(deciders);
-        for (std::size_t place = 0; place < deciders.size() && !ended; ++place)
+        }
+        for (std::size_t place = 0; place < decidersDue && !ended; ++place)
             deciders[place]->runDecision(cycle);
-        deciders.clear();
+        decidersDue = 0;
 
         for (std::size_t place = 0; place < observers.size() && !ended; ++place)
             observers[place]->observe(cycle);

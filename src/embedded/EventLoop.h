@@ -17,10 +17,18 @@ public:
 
     void end(Outcome how, const std::string& why);
 
+    void requestDecision(Component* component)
+    {
+        // As push_back(), whose check of the capacity compilers will not inline.
+        if (decidersDue == deciders.size())
+            deciders.resize(2 * decidersDue + 1);
+        deciders[decidersDue++] = component;
+    }
+
     Cycles now = 0;
+    Picoseconds warmup = 0;    ///< signals are dropped before it
     Picoseconds pastNow = 0;   ///< at the end, if the time limit lies between two cycles
     Cycles firstOpenCycle = 0; ///< for new events
-    std::vector<Component*> deciders;
     std::vector<Component*> observers;
     Outcome outcome = Outcome::Done;
     std::string report;
@@ -28,6 +36,8 @@ public:
 
 private:
     bool ended = false;
+    std::vector<Component*> deciders;
+    std::size_t decidersDue = 0;
 };
 
 } // namespace cowsim::embedded

@@ -21,7 +21,7 @@ bool matches(const std::string& pattern, const std::string& text)
 } // namespace
 
 Module::Module(const Run& run, const Manifest::Module& entry, Module* itsParent)
-    : loop(run.loop), links(entry.ports), cycle(run.manifest.cycle), warmup(run.manifest.warmupPeriod),
+    : loop(run.loop), links(entry.ports), listeners(run.listeners), cycle(run.manifest.cycle),
       manifest(run.manifest), results(run.results), profile(run.manifest.profiles[entry.profile]),
       name(entry.name), parent(itsParent)
 {
@@ -105,46 +105,51 @@ std::vector<Component*> Module::componentsAt(const std::string& modulePath) cons
     return found;
 }
 
-void Module::refuseEvent(const std::string& cause) const
+void Module::refuseSend(int port) const
 {
-    throw InputError(path(), cause);
+    throw InputError(path(), "port " + std::to_string(port) + " needs a link that takes at least one cycle");
+}
+
+void Module::refuseTimer() const
+{
+    throw InputError(path(), "a timer must be set for a later cycle");
 }
 
 void Module::send(int port, Message message, Cycles after)
 {
     const Link& cable = links[port];
     if (cable.peer == nullptr || after + cable.delay < 1)
-        refuseEvent("port " + std::to_string(port) + " needs a link that takes at least one cycle");
+        refuseSend(port);
     loop.calendar.add(loop.now + after + cable.delay, cable.peer, cable.peerPort, message);
 }
 
 void Module::schedule(Cycles at, Message message)
 {
     if (at < loop.firstOpenCycle)
-        refuseEvent("a timer must be set for a later cycle");
+        refuseTimer();
     loop.calendar.add(at, model.get(), timerPort, message);
 }
 
 Signal Module::signal(const char* signalName)
 {
-    std::vector<Recorder*> hearing;
+    const std::size_t first = listeners.size();
     for (Module* module = this; module != nullptr; module = module->parent) {
         const auto found = module->recorders.find(std::string_view(signalName));
         if (found != module->recorders.end())
-            hearing.push_back(&found->second);
+            listeners.push_back(&found->second);
     }
-    if (hearing.empty())
+    if (listeners.size() == first)
         return {};
-    listeners.push_back(std::move(hearing));
-    return {static_cast<int>(listeners.size()) - 1, true};
+    listeners.push_back(nullptr);
+    return {static_cast<int>(first), true};
 }
 
 void Module::emit(Signal signal, double value)
 {
     const Picoseconds time = loop.now * cycle + loop.pastNow;
-    if (signal.recorded && time >= warmup)
-        for (Recorder* recorder : listeners[signal.id])
-            recorder->collect(time, value);
+    if (signal.recorded && time >= loop.warmup)
+        for (Recorder* const* recorder = &listeners[signal.id]; *recorder != nullptr; ++recorder)
+            (*recorder)->collect(time, value);
 }
 
 void Module::recordScalar(const std::string& scalar, double value, const char* unit)

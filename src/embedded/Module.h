@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cowsim/kernel/Cache.h"
 #include "embedded/EventLoop.h"
 #include "embedded/Manifest.h"
 #include "embedded/Recorder.h"
@@ -16,10 +17,11 @@ struct Run {
     const Manifest& manifest;
     ResultWriter& results;
     EventLoop& loop;
+    std::vector<Recorder*>& listeners; ///< those of a signal start at its id, and end with null
 };
 
 /// A node of the NED tree. For a simple module, also the context of its component.
-class Module final : public Context {
+class alignas(cacheLine) Module final : public Context {
 public:
     Module(const Run& run, const Manifest::Module& entry, Module* itsParent);
 
@@ -32,7 +34,7 @@ public:
     Picoseconds cycleLength() const override { return cycle; }
     Cycles now() const override { return loop.now; }
     std::uint64_t seedSet() const override { return manifest.seedSet; }
-    Cycles warmupPeriod() const override { return roundUpToCycles(warmup, cycle); }
+    Cycles warmupPeriod() const override { return roundUpToCycles(loop.warmup, cycle); }
 
     bool boolParameter(const char* key) const override;
     std::int64_t intParameter(const char* key) const override;
@@ -47,7 +49,7 @@ public:
     Link link(int port) const override { return links.at(port); }
     void send(int port, Message message, Cycles after) override;
     void schedule(Cycles at, Message message) override;
-    void requestDecision() override { loop.deciders.push_back(model.get()); }
+    void requestDecision() override { loop.requestDecision(model.get()); }
     void requestObservation() override { loop.observers.push_back(model.get()); }
     void endRun(Outcome outcome, const std::string& report) override { loop.end(outcome, report); }
 
@@ -70,14 +72,14 @@ private:
     const Manifest::Parameter& parameter(const char* key) const;
     const Module* moduleAt(const std::string& modulePath) const;
     void collectComponents(std::vector<Component*>& found) const;
-    [[noreturn]] void refuseEvent(const std::string& cause) const;
+    [[noreturn, gnu::cold]] void refuseSend(int port) const;
+    [[noreturn, gnu::cold]] void refuseTimer() const;
 
     EventLoop& loop;
     std::unique_ptr<Component> model;
     std::vector<Link> links;
+    std::vector<Recorder*>& listeners;
     Picoseconds cycle;
-    Picoseconds warmup;
-    std::vector<std::vector<Recorder*>> listeners; ///< by Signal::id
     const Manifest& manifest;
     ResultWriter& results;
     const Manifest::Profile& profile;

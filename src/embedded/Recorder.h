@@ -64,7 +64,6 @@ private:
     double summary(const std::string& recorder, Picoseconds end) const;
 
     std::int64_t count = 0;
-    Level level;
     double last = 0;
     double sum = 0;
     double squares = 0;
@@ -72,6 +71,7 @@ private:
     double most = -infinity;
     bool hasVectors = false;
     bool hasTimeAverage = false;
+    Level level;
     ResultWriter& writer;
     std::string module;
     std::vector<const Manifest::Statistic*> results;

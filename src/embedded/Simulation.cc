@@ -4,7 +4,8 @@ namespace cowsim::embedded {
 
 Simulation::Simulation(const Manifest& itsManifest, ResultWriter& results) : manifest(itsManifest)
 {
-    const Run shared{manifest, results, *loop};
+    const Run shared{manifest, results, *loop, listeners};
+    loop->warmup = manifest.warmupPeriod;
     for (const Manifest::Module& entry : manifest.modules)
         modules.emplace_back(shared, entry, entry.parent < 0 ? nullptr : &modules[entry.parent]);
     for (const Manifest::Link& link : manifest.links)

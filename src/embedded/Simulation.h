@@ -22,6 +22,7 @@ public:
 private:
     const Manifest& manifest;
     std::unique_ptr<EventLoop> loop = std::make_unique<EventLoop>();
+    std::vector<Recorder*> listeners;
     std::deque<Module> modules;
 };
 

@@ -16,7 +16,7 @@ namespace cowsim {
 /// The data path of a wormhole switch. It runs a cycle exactly only for the inputs where a symbol
 /// arrives or one is due, and sends each head as soon as it is granted, timed for when it will leave.
 /// A worm that meets no other thus costs one event.
-class Crossbar : public SwitchNode, public Measured {
+class alignas(cacheLine) Crossbar : public SwitchNode, public Measured {
 public:
     /// An input that another waits for: the holder of the output it wants, or the one that stops it.
     struct Blocker {
@@ -53,24 +53,24 @@ private:
 
     enum class Phase : std::uint8_t { Idle, Requesting, Connected };
 
-    struct Input {
+    struct alignas(cacheLine) Input {
         SlackBuffer buffer;
         Cycles wake = never;
+        Cycles cableDelay = 0;
         int output = 0;
         Phase phase = Phase::Idle;
         bool due = false;
         RingQueue<Worm> worms; ///< those not yet granted an output
-        Cycles cableDelay = 0;
         Cycles stopSaidAt = 0;
         Flits capacity = 0;
     };
 
-    struct Output {
+    struct alignas(cacheLine) Output {
         int owner = nobody;
         bool stopped = false;
         bool due = false;
-        std::vector<int> requests;
         LinkMeter meter;
+        std::vector<int> requests;
     };
 
     void configure();
@@ -94,11 +94,11 @@ private:
     Worm heldWorm;
     std::vector<Input> inputs;
     std::vector<Output> outputs;
-    std::vector<int> dueInputs;
-    std::vector<int> dueOutputs;
     Arbiter* arbiter = nullptr;
     Cycles routingDelay = 0;
     FlowMarks marks;
+    std::vector<int> dueInputs;
+    std::vector<int> dueOutputs;
     Cycles windowStart = 0;
 };
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "cowsim/kernel/Component.h"
-#include "cowsim/myrinet/Route.h"
+#include "cowsim/kernel/Pool.h"
+#include "cowsim/myrinet/Packet.h"
 
 #include <vector>
 
@@ -23,6 +24,9 @@ public:
     virtual void admitRoute(int source, int destination, const Route& route) = 0;
     /// In Stage::Prepare: no message of this host needs its selector, so the proof leaves out its tables.
     virtual void allRoutesGiven(int host) = 0;
+
+    /// One for all NICs, so that a recycled packet is still in the cache.
+    Pool<Packet> packets;
 };
 
 } // namespace cowsim

@@ -37,7 +37,8 @@ void Nic::initialize(Stage stage)
         if (mapper == nullptr)
             throw InputError(context().path(), "the network has no mapper; extend MyrinetBase");
         for (int index = 0; index < static_cast<int>(ports.size()); ++index) {
-            ports[index].cableDelay = incomingDelay(context(), index);
+            // A switch refuses a cable of more cycles than this holds.
+            ports[index].cableDelay = static_cast<std::int32_t>(incomingDelay(context(), index));
             ports[index].works = mapper->portWorks(host, index);
             if (context().hasDisplay())
                 context().watch("port" + std::to_string(index),
@@ -205,7 +206,7 @@ inline void Nic::deliver(Cycles now, Packet& packet)
     if (observer != nullptr)
         observer->packetDelivered(now, packet);
     source->packetDelivered(now, packet);
-    packet.home->release(&packet);
+    mapper->packets.release(&packet);
 }
 
 inline bool Nic::localMayUse(int index) const
@@ -242,7 +243,7 @@ inline void Nic::takePacket(Cycles now, int index)
 Packet& Nic::buildLocalPacket(Cycles now, int index)
 {
     const LocalMessage& message = *nextLocal;
-    Packet& packet = *packets.acquire();
+    Packet& packet = *mapper->packets.acquire();
     if (message.route != nullptr)
         packet.route = *message.route;
     else {
@@ -263,7 +264,6 @@ Packet& Nic::buildLocalPacket(Cycles now, int index)
     packet.id = message.id;
     packet.created = message.created;
     packet.injected = now;
-    packet.home = &packets;
     if (observer != nullptr)
         observer->packetInjected(now, packet);
     source->pop();

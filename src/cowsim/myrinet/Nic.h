@@ -23,7 +23,7 @@ public:
 };
 
 /// The link interface of a Myrinet card. Like a switch, it runs only the cycles in which something changes.
-class Nic : public HostNode, public SourceListener, public Measured {
+class alignas(cacheLine) Nic : public HostNode, public SourceListener, public Measured {
 public:
     void initialize(Stage stage) override;
     void attach(Mapper& itsMapper, int itsHost) override;
@@ -57,7 +57,7 @@ private:
         Cycles ready = 0;
     };
 
-    struct Port {
+    struct alignas(cacheLine) Port {
         Cycles synced = 0; ///< the counts cover the cycles before this one
         Flits toArrive = 0;
         Flits toSend = 0;
@@ -68,15 +68,15 @@ private:
         bool saidPause = false;
         bool cutThrough = false; ///< the packet being sent is the one that is arriving
         bool works = false;
+        Flits sendLength = 0;
+        std::int32_t cableDelay = 0;
         Packet* arriving = nullptr;
         Cycles receiveWake = never;
         Cycles sendWake = never;
         Cycles sendStarted = 0;
-        Flits sendLength = 0;
-        RingQueue<Transit> transits;
-        Cycles cableDelay = 0;
-        Cycles delayAfterTail = 0;
         LinkMeter meter;
+        RingQueue<Transit> transits;
+        Cycles delayAfterTail = 0;
 
         Flits sentBefore(Cycles now) const;
         void advanceTo(Cycles now);
@@ -98,7 +98,11 @@ private:
     void wakeAt(Cycles& timer, Cycles wake, Timer kind);
     std::string describePort(int index) const;
 
+    bool selectorObserves = false;
+    bool onlyTailsDue = true; ///< in this cycle
+    int host = 0;
     std::vector<Port> ports;
+    Flits trailer = 0;
     const LocalMessage* nextLocal = nullptr;
     Cycles sourceWake = never;
     TrafficSource* source = nullptr;
@@ -106,11 +110,6 @@ private:
     const BaselineRouter* baseline = nullptr;
     Firmware* firmware = nullptr;
     PacketObserver* observer = nullptr;
-    bool selectorObserves = false;
-    bool onlyTailsDue = true; ///< in this cycle
-    int host = 0;
-    Flits trailer = 0;
-    Pool<Packet> packets;
     Mapper* mapper = nullptr;
     Cycles windowStart = 0;
     std::vector<LinkUse> windowUse;

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "cowsim/kernel/Cache.h"
 #include "cowsim/kernel/Message.h"
-#include "cowsim/kernel/Pool.h"
 #include "cowsim/kernel/Time.h"
 #include "cowsim/myrinet/Route.h"
 
@@ -17,7 +17,7 @@ constexpr Flits largestPayload = Flits{1} << 30U;
 
 /// A worm. All the switches that it spans share this one object; none strips its route, as the length
 /// that a head announces tells how much of the header is gone.
-struct Packet final : Payload {
+struct alignas(cacheLine) Packet final : Payload {
     Route route;
     Flits wireLength = 0; ///< at injection
     Flits payloadBytes = 0;
@@ -29,7 +29,6 @@ struct Packet final : Payload {
     std::int64_t id = 0; ///< given by the traffic source
     Cycles created = 0;
     Cycles injected = 0;
-    Pool<Packet>* home = nullptr;
 
     /// The first flit of what is left when `length` flits remain.
     RouteFlit leadingFlit(Flits length) const { return route.flits[wireLength - length]; }

@@ -37,6 +37,7 @@ public:
     bool portWorks(int /*host*/, int /*port*/) const override { return true; }
     int distance(int /*source*/, int /*destination*/) const override { return 0; }
     void admitRoute(int /*source*/, int /*destination*/, const Route& /*route*/) override {}
+    void allRoutesGiven(int /*host*/) override {}
 
 private:
     std::vector<int> hosts;

@@ -22,6 +22,7 @@ build/release/CMakeCache.txt: | .venv/installed
 
 kernel: .venv/installed build/release/CMakeCache.txt
 	@$(CMAKE) --build build/release -j $(JOBS) -- --no-print-directory
+	@$(BIN)/python -m compileall -q analysis
 
 test-programs: kernel
 	@$(CMAKE) --build build/release -j $(JOBS) --target test-programs -- --no-print-directory

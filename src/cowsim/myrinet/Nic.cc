@@ -192,7 +192,6 @@ inline void Nic::receiveFlit(Cycles now, Port& port)
 
 void Nic::storeInTransit(Cycles now, Port& port)
 {
-    selector->packetInTransit(static_cast<int>(port.transits.size()));
     const Firmware::Placement placement = firmware->store(port.toArrive);
     port.incoming = placement.inPool ? Incoming::IntoPool : Incoming::IntoHostMemory;
     port.delayAfterTail = placement.delay;

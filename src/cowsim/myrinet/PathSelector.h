@@ -18,8 +18,6 @@ public:
     virtual bool observesInjection() const { return false; }
     /// The tail of one of the host's own packets has left.
     virtual void packetSent(Cycles /*injectionDelay*/, Flits /*length*/) {}
-    /// The marker of an in-transit packet has arrived; `queued` such packets were in the NIC already.
-    virtual void packetInTransit(int /*queued*/) {}
 
     /// A new trial starts on an empty network: forget what was learnt, and rewind random streams.
     virtual void restart() {}

@@ -11,7 +11,8 @@ RouteFlit parsePort(std::string_view word)
 {
     const auto port = parseInteger(word);
     if (!port || *port < 0 || *port >= maxPorts)
-        throw std::invalid_argument("'" + std::string(word) + "' in the route is neither a port number nor I");
+        throw std::invalid_argument("'" + std::string(word) +
+                                    "' in the route is neither a port number nor I");
     return static_cast<RouteFlit>(*port);
 }
 

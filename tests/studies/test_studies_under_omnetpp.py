@@ -33,7 +33,11 @@ def test_a_run_finishes_under_cmdenv_and_is_exported(study, tmp_path):
     scalars = exported[exported["type"] == "scalar"].set_index("name")["value"]
     assert float(scalars["delivered"]) >= 2000
     assert float(scalars["latency"]) > 600
-    assert ("seriesLatency:vector" in set(exported["name"])) == (study == "figure7")
+    if study == "figure7":
+        series = exported[(exported["type"] == "vector") & (exported["name"] == "seriesLatency:vector")]
+        assert max(map(float, series["vecvalue"].item().split())) == pytest.approx(
+            float(scalars["peakSeriesLatency"])
+        )
 
 
 def test_an_opp_runall_campaign_gives_the_same_tables(reproduce, short_simulations, tmp_path):

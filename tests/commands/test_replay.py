@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import pandas as pd
@@ -89,3 +90,11 @@ def test_a_bad_trace_is_refused_with_its_line(cli, kernel):
     write_trace("5,0,1,32", "4,0,1,32")
     assert "trace.csv:3: " in cli(f"replay ring:4 trace.csv --kernel {kernel}", status=2).err
     assert "absent.csv: no such file" in cli("replay ring:4 absent.csv", status=2).err
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_odd_file_names_stay_text(cli, kernel):
+    folder = Path('a "b" #c ${d=1,2} \\é;$(e)')
+    shutil.copytree(REPLAY / "by-hand", folder)
+    done = cli(f"replay --kernel {kernel}", folder / "links.txt", folder / "packets.csv")
+    assert done.out == (folder / "expected.csv").read_text()

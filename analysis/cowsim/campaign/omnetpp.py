@@ -158,9 +158,9 @@ class OmnetppTask(Task):
         for ini in map(mirror.place, self.invocation.ini_files):
             text = re.sub(r"(?m)^include[ \t]+(?=/)", lambda line: line[0] + mirror.root, read_text(ini))
             ini.write_text(_STRING.sub(moved, text), encoding="utf-8")
-        folder = f'{resultdir.OPTION} = "'
+        start = f'{resultdir.OPTION} = "'
         lines = (
-            line.replace(f"{folder}/", f"{folder}{mirror.root}/") for line in self.invocation.job.overrides
+            line.replace(f"{start}/", f"{start}{mirror.root}/") for line in self.invocation.job.overrides
         )
         return [_STRING.sub(moved, line) for line in lines]
 

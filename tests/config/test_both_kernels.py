@@ -35,7 +35,11 @@ def test_options_have_the_same_effect_on_both_kernels(name, tmp_path):
 
 @pytest.mark.omnetpp
 @pytest.mark.parametrize("ini", OUR_FILES, ids=lambda ini: f"{ini.parent.name}/{ini.name}")
-def test_our_files_have_the_same_runs_under_omnetpp(ini):
+def test_our_files_have_the_same_runs_under_omnetpp(ini, tmp_path):
+    text = ini.read_text(encoding="utf-8")
+    if "load-libs" in text:  # listing runs needs no library, so none is built
+        ini = tmp_path / ini.name
+        ini.write_text(text.replace("load-libs", "# load-libs"), encoding="utf-8")
     for name in config.config_names(ini):
         listed = call("opp_run", "-u", "Cmdenv", "-s", "-q", "runs", "-c", name, ini.name, cwd=ini.parent)
         assert config.run_listing(config.list_runs(ini, name)) == listed.stdout

@@ -70,5 +70,7 @@ class RemotePool:
         return future
 
     def close(self) -> None:
+        # After Ctrl-C, results on their way would each log a traceback as the connection closes.
+        logging.getLogger("tornado.application").setLevel(logging.CRITICAL)
         with suppress(OSError):
             self._client.close(_CLOSE_SECONDS)

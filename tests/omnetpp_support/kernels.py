@@ -37,7 +37,9 @@ class Job:
         return ["-c", self.config, *selection, *(f"--{line}" for line in self.overrides), self.ini.name]
 
     def listed(self):
-        return config.list_runs(self.ini, self.config, self.runs, self.overrides)
+        # The overrides add no sweep, and the list without them is cached.
+        runs = config.list_runs(self.ini, self.config, self.runs)
+        return [replace(run, overrides=self.overrides) for run in runs]
 
     def files_in(self, folder):
         return [folder / f"{self.config}-{run.number}.sca" for run in self.listed()]

@@ -5,6 +5,7 @@
 """
 
 import math
+import textwrap
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -15,6 +16,7 @@ from omnetpp.scave import chart, results, utils
 
 _PANEL_INCHES = (4.6, 3.4)
 _MARKERS = "so^DvPX*<>hp"
+_LATENCY_SPAN = 4
 _MONITOR = "*.monitor"
 
 Style = dict[str, Any]
@@ -105,6 +107,11 @@ def curves(
     def draw(axes: Axes, line: pd.DataFrame, style: Style) -> None:
         points = line.groupby("measurement", sort=False)[[x, y]].mean()
         axes.plot(points[x], points[y], markersize=4, **style)
+        axes.locator_params(axis="x", nbins=5)
+        if y == "latency":
+            # Overload would flatten all that comes before it.
+            lowest = max(min(drawn.get_ydata()) for drawn in axes.lines)
+            axes.set_ylim(0, _LATENCY_SPAN * lowest)
 
     _show(
         _runs(found).dropna(subset=[x]), lines, panels, draw, xlabel=_title(found, x), ylabel=_title(found, y)
@@ -125,7 +132,7 @@ def against_ud(config: str, y: str, x: str = "switches", panels: Sequence[str] =
 
     def draw(axes: Axes, line: pd.DataFrame, style: Style) -> None:
         ratios = line.groupby(x, sort=False)["ratio"].agg(["min", "mean", "max"])
-        places = [str(place).replace(" and ", ",\n").replace(" p", "\np") for place in ratios.index]
+        places = [textwrap.fill(str(place), 9) for place in ratios.index]
         axes.plot(places, ratios["mean"], linestyle="none", **style)
         axes.vlines(places, ratios["min"], ratios["max"], color=style["color"])
 

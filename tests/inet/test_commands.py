@@ -1,0 +1,86 @@
+"""The ini files, the launcher and `cowsim netpipe` under real INET."""
+
+import re
+import subprocess
+
+import pytest
+
+from cowsim.results import load
+from cowsim.studies.netpipe.runs import ON_INET
+from inet.running import FOLDER, LAUNCHER, launch, run, sizes
+from support import cowsim, cowsim_json
+
+needs_inet = pytest.mark.inet
+
+
+def test_the_study_runs_every_configuration_of_every_ini_file():
+    section = re.compile(r"^\[Config (\w+)\]\ndescription = .*\n(?!abstract)", re.MULTILINE)
+    declared = {(ini, name) for ini in FOLDER.glob("*.ini") for name in section.findall(ini.read_text())}
+    assert declared == {(each.ini, each.config) for each in ON_INET}
+
+
+@needs_inet
+def test_the_command_follows_the_schedule_and_writes_np_out_and_graphs(tmp_path):
+    arguments = ("--largest", 2**17, "--out", "np.out", "--graphs", "graphs")
+    rows = cowsim_json("netpipe", "fddi", *arguments, cwd=tmp_path)
+    blocks = [row["bytes"] for row in rows]
+    assert blocks[:12] == [1, 2, 3, 4, 6, 8, 12, 13, 16, 19, 21, 24]
+    assert (blocks[62], blocks[84]) == (8192, 98307)
+    assert rows[0]["seconds"] == pytest.approx(740e-6, rel=0.01)
+    assert len(list(tmp_path.glob("graphs/*.png"))) == 3
+
+    # The application writes the same file itself.
+    assert launch("fddi", "Fddi", ["**.largestSize=128KiB"], tmp_path).returncode == 0
+    assert (tmp_path / "Fddi-0.np.out").read_text() == (tmp_path / "np.out").read_text()
+    size, rate, seconds = map(float, (tmp_path / "np.out").read_text().splitlines()[-1].split())
+    assert rate == pytest.approx(8 * size / seconds / 2**20, rel=1e-5)
+
+
+@needs_inet
+def test_opp_runall_runs_several_in_one_process_as_each_runs_alone(tmp_path):
+    blocks = sizes(1, 16384, 65536)
+    (tmp_path / "sweep.ini").write_text(
+        f"include {FOLDER}/myrinet-ip.ini\n[Config Sweep]\nextends = MyrinetIpItb\n{blocks}\n"
+        '**.routing = ${routing="UD", "UD_ITB"}\n'
+    )
+    command = ["opp_runall", "-j1", "-b2", LAUNCHER, "-u", "Cmdenv", "-c", "Sweep", "sweep.ini"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True, timeout=600)
+    results = load(tmp_path / "results")
+    second = results.scalars[results.scalars["run"] == results.runs.sort_values("number")["run"].iloc[1]]
+    alone = run("myrinet-ip", "MyrinetIpItb", blocks)
+    assert list(second["value"][second["name"] == "oneWayTime[65536]"]) == alone.values("oneWayTime[65536]")
+
+
+@needs_inet
+def test_tcp_shares_the_myrinet_fabric_with_synthetic_traffic():
+    blocks = sizes(1, 16384, 32768)
+    others = ('*.host[1].source.typename="SyntheticSource"', '*.host[3].source.typename="SyntheticSource"')
+    busy = run("myrinet-ip", "MyrinetIpItb", blocks, *others, "**.source.load=0.1")
+    quiet = run("myrinet-ip", "MyrinetIpItb", blocks)
+    assert busy.values("bytesVerified") == quiet.values("bytesVerified")
+    assert busy.microseconds[32768] > quiet.microseconds[32768]
+
+
+@needs_inet
+@pytest.mark.parametrize(
+    ("ini", "config", "setting", "cause"),
+    [
+        ("fddi", "Fddi", sizes(8, 4), "sizes must rise"),
+        ("fddi", "Fddi", "*.ring.targetRotationTime=1us", "less than targetRotationTime"),
+        ("atm", "Atm", '*.pc[0].app[0].peer="^.tcp"', "peer must name a TcpNetPipeApp"),
+        ("atm", "Atm", "**.pc[*].mtu=60B", "mtu must be from 68B"),
+        ("myrinet-ip", "MyrinetIp", "*.receiverHost=0", "two interfaces use Myrinet host 0"),
+        ("myrinet-ip", "MyrinetIp", "*.receiverHost=9", "sourceModule must name the QueueSource"),
+        ("gigabit-ethernet", "GigabitEthernet", "**.pauseMark=1MiB", "pauseMark <= fifoSize"),
+    ],
+)
+def test_bad_settings_are_refused_with_their_cause(ini, config, setting, cause, tmp_path):
+    done = launch(ini, config, [setting], tmp_path)
+    assert done.returncode == 1
+    assert cause in done.stderr
+    assert not list(tmp_path.glob("*.np.out"))
+
+
+@needs_inet
+def test_the_command_gives_status_2_for_a_bad_setting():
+    assert "rounds at least 1" in cowsim("netpipe", "atm", "--set", "**.rounds=0", status=2).stderr

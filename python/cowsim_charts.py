@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from omnetpp.scave import chart, results, utils
@@ -110,7 +111,7 @@ def curves(
         axes.locator_params(axis="x", nbins=5)
         if y == "latency":
             # Overload would flatten all that comes before it.
-            lowest = max(min(drawn.get_ydata()) for drawn in axes.lines)
+            lowest = max(np.asarray(drawn.get_ydata()).min() for drawn in axes.lines)
             axes.set_ylim(0, _LATENCY_SPAN * lowest)
 
     _show(
@@ -144,7 +145,7 @@ def series(config: str, name: str, lines: Sequence[str] = (), panels: Sequence[s
     found = _load(results.get_vectors, config, _MONITOR, [f"{name}:vector"])
 
     def draw(axes: Axes, line: pd.DataFrame, style: Style) -> None:
-        axes.plot(line["vectime"].iloc[0] * 1e3, line["vecvalue"].iloc[0], **style | {"marker": ""})
+        axes.plot(line["vectime"].iloc[0] * 1e3, line["vecvalue"].iloc[0], markersize=0, **style)
 
     _show(found, lines, panels, draw, xlabel="time (ms)", ylabel=_title(found.assign(name=name), name))
 

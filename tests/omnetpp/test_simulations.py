@@ -10,8 +10,6 @@ from omnetpp_support.kernels import COWSIM_RUN, Job, call, run_embedded, run_omn
 from omnetpp_support.records import assert_same_results, records, scalars
 from support import ROOT
 
-pytestmark = pytest.mark.omnetpp
-
 SIMULATIONS = ROOT / "simulations"
 STUDIES = sorted(ini.parent.name for ini in SIMULATIONS.glob("*/omnetpp.ini") if ini.parent.name != "netpipe")
 SHARED_BASES = config.config_names(SIMULATIONS / "paper.ini")
@@ -75,6 +73,7 @@ def study(request, project):
     return folder, jobs
 
 
+@pytest.mark.omnetpp
 def test_each_configuration_runs_under_opp_runall_as_on_the_embedded_kernel(study, tmp_path):
     folder, jobs = study
     for job in jobs:
@@ -83,6 +82,7 @@ def test_each_configuration_runs_under_opp_runall_as_on_the_embedded_kernel(stud
         assert all(any(kind == "scalar" for kind, _, _ in records(file)) for file in files)
 
 
+@pytest.mark.omnetpp
 def test_opp_charttool_draws_each_chart(study, draw, tmp_path):
     folder, _ = study
     draw(folder / f"{folder.name}.anf", tmp_path)
@@ -96,6 +96,7 @@ def test_opp_charttool_draws_the_charts_of_the_inet_study(project, draw, tmp_pat
     draw(folder / "netpipe.anf", tmp_path)
 
 
+@pytest.mark.omnetpp
 @pytest.mark.parametrize("name", SHARED_BASES)
 def test_the_shared_bases_run_on_their_own(name, tmp_path):
     (file,) = run_omnetpp(shortened(SIMULATIONS / "paper.ini", name), tmp_path)

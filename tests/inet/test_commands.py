@@ -37,6 +37,26 @@ def test_the_command_follows_the_schedule_and_writes_np_out_and_graphs(tmp_path)
 
 
 @needs_inet
+@pytest.mark.parametrize(("ini", "config"), {each.ini.name: each.config for each in ON_INET}.items())
+def test_each_ini_file_runs_under_opp_runall(ini, config, tmp_path):
+    command = ["opp_runall", "-j1", LAUNCHER, "-u", "Cmdenv", "-c", config, FOLDER / ini]
+    options = ["--**.largestSize=8B", f"--result-dir={tmp_path}"]
+    subprocess.run([*command, *options], cwd=tmp_path, check=True, capture_output=True, timeout=600)
+    lines = (tmp_path / f"{config}-0.np.out").read_text().splitlines()
+    assert [int(line.split()[0]) for line in lines] == [1, 2, 3, 4, 6, 8]
+
+
+@needs_inet
+def test_the_byte_check_stops_at_wrong_data(tmp_path):
+    # One of INET's own clients reaches the receiver first, and sends it other bytes.
+    other = {"typename": '"TcpSessionApp"', "connectAddress": '"pc[1]"', "connectPort": 5002}
+    other |= {"tOpen": "0s", "tSend": "0s", "sendBytes": "1B"}
+    settings = [f"*.pc[0].app[1].{key}={value}" for key, value in other.items()]
+    settings += ["*.pc[0].numApps=2", "*.pc[0].app[0].startTime=1s"]
+    assert "byte 0 of the stream is wrong" in launch("myrinet-ip", "MyrinetIpItb", settings, tmp_path).stderr
+
+
+@needs_inet
 def test_opp_runall_runs_several_in_one_process_as_each_runs_alone(tmp_path):
     blocks = sizes(1, 16384, 65536)
     (tmp_path / "sweep.ini").write_text(

@@ -95,3 +95,10 @@ def test_tcp_repairs_damaged_frames(ini, config):
     result = run(ini, config, RISING, "**.channel.per=0.02", "**.verifyData=true")
     assert result.total("packetDropped:count", ".mac") > 0
     assert result.values("bytesVerified") == [sum(result.microseconds)] * 2
+
+
+def test_collisions_take_a_hub_from_its_hump_to_its_plateau():
+    hub, cable = (run("ethernet", "Ethernet", RISING, *wiring) for wiring in ((), (BACK_TO_BACK,)))
+    assert hub.total("collisions") > 0
+    assert hub.curve[-1].mbps < 0.9 * hub.peak
+    assert cable.curve[-1].mbps == cable.peak == pytest.approx(10 * ETHERNET, rel=0.01)

@@ -12,6 +12,12 @@ from cowsim.studies.netpipe import history
 from cowsim.studies.netpipe.runs import Measured
 from cowsim.studies.netpipe.technologies import FRAMINGS, TECHNOLOGIES
 
+_SLOW_MBPS = 100
+_CAPTIONS = {
+    "throughput": "The throughput graph: rate against block size.",
+    "signature": "The signature graph: a curve starts at its latency and levels off at its peak.",
+    "saturation": "The saturation graph: where a curve runs straight, larger blocks gain nothing.",
+}
 _WIRINGS = {
     "FastEthernet": "Fast Ethernet, switch",
     "FastEthernetHub": "Fast Ethernet, hub",
@@ -47,15 +53,14 @@ def summary(measured: Measured, labels: dict[str, str]) -> pd.DataFrame:
 
 def _graphs(measured: Measured) -> list[Block]:
     curves = measured.labelled({each.config: each.title for each in TECHNOLOGIES})
-    captions = {
-        "throughput": "The throughput graph: rate against block size.",
-        "signature": "The signature graph: a curve starts at its latency and levels off at its peak.",
-        "saturation": "The saturation graph: where a curve runs straight, larger blocks gain nothing.",
-    }
+    any_slow = any(peak_mbps(curve) < _SLOW_MBPS for curve in curves.values())
     figures: list[Block] = []
-    for graph, caption in captions.items() if curves else ():
-        figure = netpipe_figure(curves, [graph])
-        figure.set_size_inches(7.5, 4.2)
+    for graph, caption in _CAPTIONS.items() if curves else ():
+        enlarged = any_slow and graph != "saturation"
+        figure = netpipe_figure(curves, [graph, graph] if enlarged else [graph])
+        figure.set_size_inches(10 if enlarged else 7, 4)
+        if enlarged:
+            figure.axes[1].set(ylim=(0, _SLOW_MBPS), title=f"The same, up to {_SLOW_MBPS} Mbit/s")
         figures.append(Figure(f"netpipe-{graph}", figure, caption))
     return figures
 
@@ -87,7 +92,8 @@ def _published(measured: Measured) -> list[Block]:
     frame = pd.DataFrame(rows, columns=pd.MultiIndex.from_tuples([("", "Profile"), *measures, ("", "From")]))
     caption = (
         "Host costs are fitted to these figures, so agreement is no validation. The peaks of Ethernet and "
-        "Fast Ethernet are not fitted, and nothing is for IP over Myrinet."
+        "Fast Ethernet are not fitted, and IP over Myrinet only borrows Gigabit Ethernet's hosts and raw "
+        "Myrinet's bus."
     )
     statement = "With fitted host costs, latency and peak are within 10% of the published figures."
     return [Table(frame, caption), _within(statement, errors, 10)]
@@ -108,7 +114,8 @@ def _closed_forms(measured: Measured) -> list[Block]:
     )
     caption = (
         "Hosts that cost nothing. On a hub, a ring and a repeater, TCP's ACKs take their time from the same "
-        "medium as the data, and the error is against that lower limit."
+        "medium as the data, and the error is against that lower limit. A short block can exceed "
+        "it, as its ACK rides on the reply. The hub peaks there, since collisions slow its long blocks."
     )
     statement = "With host costs at zero, each peak is within 2% of its closed form."
     return [Table(frame, caption), _within(statement, errors, 2)]

@@ -32,9 +32,9 @@ def dropouts(curve: Sequence[Row]) -> list[Row]:
 
 
 def _figure(measured: Measured, name: str, labels: dict[str, str], caption: str) -> Figure:
-    return Figure(
-        f"netpipe-{name}", netpipe_figure(measured.labelled(labels), ["throughput", "signature"]), caption
-    )
+    figure = netpipe_figure(measured.labelled(labels), ["throughput"])
+    figure.set_size_inches(7, 3.6)
+    return Figure(f"netpipe-{name}", figure, caption)
 
 
 def _delayed_acks(measured: Measured) -> list[Block]:

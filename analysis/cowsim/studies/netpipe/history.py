@@ -14,9 +14,11 @@ from cowsim.studies.netpipe.runs import FOLDER, Measured
 _NETWORKS = {"Ethernet": "Ethernet", "Fddi": "FDDI", "Atm": "ATM"}
 
 _CAUSES = (
-    "One cost for each byte copied stands for all that held a real host below the wire's rate. A block of a "
-    "single segment pays it at both ends in turn, while a long one overlaps them. So our mid-sized blocks "
-    "are too slow where that cost and the MTU are large, as on ATM."
+    "Ethernet's fall from hump to plateau is not fitted: it comes from collisions between data and ACKs. "
+    "On ATM our mid-sized blocks are too slow. One cost for each byte copied stands for all that held the "
+    "real host below the wire's rate, and a block of one 9 KB segment pays it at both ends in turn, where a "
+    "long block overlaps them. The measured FDDI curve has a step near 30 bytes and two dropouts, which "
+    "nothing in our hosts produces."
 )
 
 

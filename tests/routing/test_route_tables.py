@@ -63,7 +63,7 @@ def test_an_impossible_path_is_refused(tmp_path, algorithm, cause):
 @pytest.mark.parametrize(
     "text",
     [
-        '\ufeffSource;Destination;Route\r\n0;1;"1 0"\r\n;;\r\n1;0;1  0\r\n',
+        '\ufeffSource;Destination;Route\r\n0;1;"1 0"\r\n;;\r\n1.0;0.0;1  0\r\n',
         "My routes\n\nroute\tnote\tdestination\tsource\n1 0\t\t1\t0\n# back\n1 0\ta, b\t0\t1",
     ],
 )

@@ -123,9 +123,11 @@ Layout readHeader(LineReader& reader)
 
 int parseHost(const std::string& cell, const Fabric& fabric)
 {
-    const auto host = parseInteger(cell);
+    // Data frames write whole numbers as 3.0.
+    const bool hasPoint = cell.size() > 2 && cell.compare(cell.size() - 2, 2, ".0") == 0;
+    const auto host = parseInteger(std::string_view(cell).substr(0, cell.size() - (hasPoint ? 2 : 0)));
     if (!host || *host < 0 || *host >= fabric.hostCount())
-        throw std::invalid_argument("'" + cell + "' is not a host; they are 0 to " +
+        throw std::invalid_argument("'" + cell + "' is not a host; they are the whole numbers 0 to " +
                                     std::to_string(fabric.hostCount() - 1));
     return static_cast<int>(*host);
 }

@@ -17,6 +17,7 @@ from cowsim.campaign.records import Job
 from cowsim.campaign.tasks import SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Prepared, Task
 from cowsim.errors import CowsimError, InputError
 from cowsim.files import read_text
+from cowsim.netpipe.extension import inet_extension
 from cowsim.resultfile import unquote
 
 _LIBRARY_SUFFIX = ".dylib" if sys.platform == "darwin" else ".so"
@@ -24,6 +25,7 @@ _STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 _INCLUDE = re.compile(r"^include[ \t]+(.+?)[ \t]*(?:#.*)?$", re.MULTILINE)
 _RUN = re.compile(r"^Run (\d+): (.*)$", re.MULTILINE)
 _VARIABLE = re.compile(r'\$(\w+)=((?:"(?:[^"\\]|\\.)*"|.)*?)(?=, \$|$)')
+_ON_INET = re.compile(r"^\tnetwork = cowsim_inet\.", re.MULTILINE)
 _DEADLOCK = re.compile(r"^<!> (deadlock .*?)(?: -- |\Z)", re.MULTILINE | re.DOTALL)
 
 
@@ -57,6 +59,10 @@ def _library_files(libraries: Iterable[Path]) -> list[Path]:
             raise InputError("no such library", library)
         files.append(file)
     return list(dict.fromkeys(files))
+
+
+def _has_inet(ned_path: Iterable[Path]) -> bool:
+    return any((folder / "inet").is_dir() for folder in ned_path)
 
 
 def _ini_files(ini: Path) -> list[Path]:
@@ -95,7 +101,7 @@ class Invocation:
         for folder in self.ned_path:
             command += ["-n", str(mirror.place(folder))]
         # OMNeT++ resolves every NED type that it loads, and these extend INET's.
-        if not any((folder / "inet").is_dir() for folder in self.ned_path):
+        if not _has_inet(self.ned_path):
             command += ["-x", "cowsim_inet"]
         # Of two options with one key OMNeT++ takes the last, and an ini file the first.
         lines = (line.partition("=") for line in reversed(overrides))
@@ -242,6 +248,9 @@ def plan(job: Job, libraries: Sequence[Path], ned_path: Sequence[Path]) -> list[
     done = run_program(invocation.command(Mirror(), query, job.overrides), ini.parent)
     if done.returncode != 0:
         raise InputError(_error_text(done.stderr) or f"OMNeT++ {ending(done.returncode)}", job.ini)
+    if _ON_INET.search(done.stdout) and not _has_inet(ned_path):
+        inet = inet_extension()
+        return plan(job, [*inet.libraries, *libraries], [*ned_path, *inet.ned_path])
     _, *parts = _RUN.split(done.stdout)
     runs: list[PlannedRun] = []
     for number, variables, settings in zip(parts[0::3], parts[1::3], parts[2::3], strict=True):

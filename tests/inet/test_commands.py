@@ -102,5 +102,17 @@ def test_bad_settings_are_refused_with_their_cause(ini, config, setting, cause, 
 
 
 @needs_inet
-def test_the_command_gives_status_2_for_a_bad_setting():
-    assert "rounds at least 1" in cowsim("netpipe", "atm", "--set", "**.rounds=0", status=2).stderr
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [("**.rounds=0", "rounds at least 1"), ("**.windwo=1B", "matches no parameter; did you mean window?")],
+)
+def test_the_command_gives_status_2_for_a_bad_setting(setting, cause):
+    assert cause in cowsim("netpipe", "atm", "--set", setting, status=2).stderr
+
+
+@needs_inet
+def test_cowsim_run_loads_inet_for_a_network_that_needs_it(tmp_path):
+    (tmp_path / "own.ini").write_text(f"include {FOLDER}/atm.ini\n[Config Own]\nextends = Atm\n{sizes(1)}\n")
+    cowsim("run", "own.ini", "-c", "Own", "--kernel", "omnetpp", "--out", "out", cwd=tmp_path)
+    size, _, seconds = (tmp_path / "out" / "Own-0.np.out").read_text().split()
+    assert (size, float(seconds)) == ("1", pytest.approx(840e-6, rel=0.01))

@@ -9,7 +9,7 @@ from cowsim import paths
 from cowsim.errors import InputError
 from cowsim.netpipe import find_profile, run_profile
 from cowsim.netpipe.extension import inet_extension
-from inet.running import LAUNCHER
+from inet.running import FOLDER, LAUNCHER
 from support import ROOT, cowsim, cowsim_json
 
 ON_TCP = ["ethernet", "fast-ethernet", "gigabit-ethernet", "fddi", "atm", "myrinet-ip"]
@@ -31,6 +31,12 @@ def test_the_command_gives_status_2_and_writes_nothing(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.omnetpp
+def test_cowsim_run_says_what_to_install(tmp_path):
+    arguments = ("-c", "Fddi", "--kernel", "omnetpp", "--out", tmp_path)
+    assert "INET 4.5" in cowsim("run", FOLDER / "fddi.ini", *arguments, status=2).stderr
+
+
 def test_each_missing_part_is_named(monkeypatch, tmp_path):
     def refused(cause):
         with pytest.raises(InputError, match=cause):
@@ -42,7 +48,7 @@ def test_each_missing_part_is_named(monkeypatch, tmp_path):
     (tmp_path / "opp_run").touch(0o755)
     refused("INET_ROOT is not set")
     monkeypatch.setenv("INET_ROOT", str(tmp_path))
-    (tmp_path / "src").mkdir()
+    (tmp_path / "src" / "inet").mkdir(parents=True)
     (tmp_path / "src" / "libINET_dbg.so").touch()
     refused("no release build of INET")
     (tmp_path / "src" / "libINET.so").touch()

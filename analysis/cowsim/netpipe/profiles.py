@@ -91,6 +91,7 @@ def simulate_profile(profile: Profile, kernel: Kernel, overrides: Sequence[str])
     from cowsim.campaign import run_campaign
 
     extension = profile.extension() if profile.extension else Extension()
+    extension.refuse_unknown_parameters(overrides)
     with tempfile.TemporaryDirectory(prefix="cowsim-") as folder:
         campaign = run_campaign(
             [profile.job(overrides)],

@@ -18,21 +18,27 @@ network FlatNeighborhood
         int nics = default(0); // in each node besides that for IP, if more than the wiring uses; the rest stay unplugged
     submodules:
         switch[wiringCount("switch")]: EthernetSwitch {
+            parameters:
+                @display("p=330,330,ring,330,330");
             gates:
                 port[wiringField("switch", index, "ports")];
         }
         node[wiringCount("host")]: ServedNode {
             parameters:
+                @display("p=60,60,ring,600,600");
                 address = index;
             gates:
                 port[parent.nics > wiringField("host", index, "ports") ? parent.nics : wiringField("host", index, "ports")];
         }
         serviceSwitch: EthernetSwitch {
+            parameters:
+                @display("p=660,660");
             gates:
                 port[wiringCount("host") + 1];
         }
         server: Node {
             parameters:
+                @display("p=660,560");
                 address = wiringCount("host");
                 transport.typename = "IpStack";
                 app[*].typename = "StreamApp";

@@ -161,6 +161,7 @@ def _costs(points: pd.DataFrame) -> list[Block]:
             style = routing_style(str(routing)) | {"ls": ":" if routing == _PLAIN else "-"}
             panel.plot(curve["load"], factor * curve[scalar], label=routing, **style)
         panel.set(title=f"{size} bytes", xlabel=f"Offered load ({_LOAD})", ylabel=label, ylim=(0, None))
+        panel.locator_params(axis="x", nbins=4)
     panels[0].legend(fontsize="small")
     measures = ["totalLatencyCi95", "latency", "itbsPerMessage", "hostLinkUseMax", "itbOverflows"]
     return [

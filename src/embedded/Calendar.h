@@ -75,9 +75,6 @@ public:
         return first;
     }
 
-    /// The events so far of a cycle in the near future.
-    const Event* peek(Cycles cycle) const { return wheel[slotOf(cycle)].first; }
-
     void recycle(Event* event)
     {
         event->next = spare;

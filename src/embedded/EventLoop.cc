@@ -1,7 +1,5 @@
 #include "embedded/EventLoop.h"
 
-#include "cowsim/kernel/Cache.h"
-
 namespace cowsim::embedded {
 namespace {
 
@@ -19,18 +17,6 @@ Event* shuffled(Event* first, Random& order)
     return list;
 }
 
-/// In cycles: enough for memory to answer, and less than a cable takes.
-constexpr Cycles prefetchLead = 2;
-
-void prefetchTargets(const Event* first)
-{
-    for (const Event* event = first; event != nullptr; event = event->next) {
-        __builtin_prefetch(event->target);
-        __builtin_prefetch(reinterpret_cast<const char*>(event->target) + cacheLine);
-        __builtin_prefetch(event->payload);
-    }
-}
-
 } // namespace
 
 bool EventLoop::run(Cycles lastCycle, std::optional<Random> tieOrder)
@@ -43,7 +29,6 @@ bool EventLoop::run(Cycles lastCycle, std::optional<Random> tieOrder)
         firstOpenCycle = cycle + 1;
 
         Event* event = calendar.take(cycle);
-        prefetchTargets(calendar.peek(cycle + prefetchLead));
         if (tieOrder)
             event = shuffled(event, *tieOrder);
         while (event != nullptr && !ended) {

@@ -1,7 +1,6 @@
 """The `cowsim` command. Each subcommand is the module of this package that defines `command`."""
 
 import importlib
-import importlib.util
 import sys
 
 import typer
@@ -32,8 +31,6 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         """Simulate cluster interconnects. Loads and throughputs are payload flits/ns/host."""
 
     for name in names:
-        if importlib.util.find_spec(f"cowsim.cli.{name}") is None:
-            continue
         command = importlib.import_module(f"cowsim.cli.{name}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)

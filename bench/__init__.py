@@ -1,0 +1,1 @@
+"""The benchmark: whole processes, timed in one run and compared as ratios."""

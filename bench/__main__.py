@@ -1,0 +1,42 @@
+"""`make bench`."""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from bench.contest import contestants, medians
+from bench.tables import scaling_table, speed_table
+from cowsim.errors import CowsimError, InputError
+
+
+def benchmark(
+    booksim: Annotated[Path | None, typer.Option(help="BookSim 2's executable.")] = None,
+    omnetpp: Annotated[Path | None, typer.Option(help="OMNeT++'s folder.")] = None,
+    quick: Annotated[bool, typer.Option(help="One tiny round, to see that it works.")] = False,
+) -> None:
+    if booksim and not shutil.which(booksim.absolute()):
+        raise InputError("BOOKSIM must be BookSim 2's executable", booksim)
+    if omnetpp and not shutil.which(omnetpp / "bin" / "opp_run"):
+        raise InputError("OMNETPP must be OMNeT++'s folder, which holds bin/opp_run", omnetpp)
+    rounds = 1 if quick else 5
+    results = medians(contestants(quick, booksim and booksim.absolute(), omnetpp), rounds)
+    console = Console(width=130)
+    console.print(speed_table(results), scaling_table(results))
+    console.print(
+        "One tiny round, which mostly measures start-up." if quick else f"Medians of {rounds} runs."
+    )
+    if booksim:
+        console.print("BookSim's flow control differs from ours: credits, not STOP/GO, and no ITBs.")
+    else:
+        console.print("For the ratios to BookSim 2 and OMNeT++: make bench BOOKSIM=PROGRAM OMNETPP=FOLDER")
+
+
+try:
+    typer.run(benchmark)
+except CowsimError as error:
+    print(f"bench: {error}", file=sys.stderr)
+    sys.exit(error.exit_status)

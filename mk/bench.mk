@@ -1,0 +1,7 @@
+# make bench [BOOKSIM=PROGRAM] [OMNETPP=FOLDER] [QUICK=1]   measures speed and scaling; see docs/performance.md
+
+.PHONY: bench
+bench: kernel
+	@$(CMAKE) --build build/release -j $(JOBS) --target cowsim-oracle -- --no-print-directory
+	$(if $(OMNETPP),PATH="$(abspath $(OMNETPP))/bin:$$PATH" $(MAKE) --no-print-directory omnetpp MODE=release)
+	$(BIN)/python -m bench $(if $(BOOKSIM),--booksim "$(BOOKSIM)") $(if $(OMNETPP),--omnetpp "$(OMNETPP)") $(if $(QUICK),--quick)

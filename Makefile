@@ -1,8 +1,9 @@
 # make       builds the embedded kernel and .venv/bin/cowsim
-# make run   reproduces the paper in its quick form
+# make run   reproduces the paper in its quick form, in results/ or OUT
 # make test  runs the tests
 
 PYTHON ?= python3
+OUT ?= results
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 BIN := .venv/bin
 CMAKE = $(shell command -v cmake || echo $(BIN)/cmake)
@@ -28,7 +29,7 @@ test-programs: kernel
 	@$(CMAKE) --build build/release -j $(JOBS) --target test-programs -- --no-print-directory
 
 run: all
-	$(BIN)/cowsim reproduce --quick --out results
+	$(BIN)/cowsim reproduce --quick --out "$(OUT)"
 
 test: test-programs
 	$(BIN)/python -m pytest -n $(JOBS)

@@ -9,7 +9,6 @@
 #include <utility>
 
 namespace cowsim {
-namespace {
 
 struct LengthShare {
     Flits bytes;
@@ -21,8 +20,6 @@ struct PortLoad {
     double out = 0;
     double fromHost = 0;
 };
-
-} // namespace
 
 /// Follows every route under uniform traffic, reports, and ends the run before any message.
 class RouteSurvey : public Component {

@@ -12,7 +12,7 @@ namespace cowsim {
 namespace {
 
 /// Of switches x turns^2, which the time follows. 256 switches of four links stay just below it.
-constexpr double mostWork = 2.5e9;
+constexpr double mostSmartWork = 2.5e9;
 
 /// Forbids turns, one on each cycle of the channel dependency graph, until the shortest paths have none.
 class CycleBreaker {
@@ -22,7 +22,7 @@ public:
         double turnCount = 0;
         for (int at = 0; at < fabric.switchCount(); ++at)
             turnCount += fabric.degree(at) * (fabric.degree(at) - 1.0);
-        if (static_cast<double>(fabric.switchesFromCentre().size()) * turnCount * turnCount > mostWork)
+        if (static_cast<double>(fabric.switchesFromCentre().size()) * turnCount * turnCount > mostSmartWork)
             throw std::invalid_argument(
                 "the network is too large for smart routing, whose limit is 256 switches "
                 "of four links, or fewer switches with more links");

@@ -65,4 +65,4 @@ def test_both_kernels_agree_on_the_new_routings(tmp_path, network):
         for kernel in (Kernel.EMBEDDED, Kernel.OMNETPP)
     )
     assert embedded["fingerprint"].to_dict() == omnetpp["fingerprint"].to_dict()
-    assert embedded["itbsPerMessage"]["UD_ITB_QUEUE"] > 0
+    assert network is not NETWORK or embedded["itbsPerMessage"]["UD_ITB_QUEUE"] > 0

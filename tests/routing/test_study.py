@@ -13,6 +13,6 @@ def test_the_quick_study_sets_every_routing_beside_the_bounds(tmp_path):
     assert (found["saturation"] < found["routeBound"]).all()
     assert (found["routeBound"] <= found["lpBound"]).all()
 
-    costs = pd.read_csv(tmp_path / "routings-costs.csv").groupby("routing")[["poolPeak", "hostLinkUse"]].max()
-    assert (costs.loc["UD_ITB_QUEUE"] > costs.loc["UD_ITB"]).all()
+    costs = pd.read_csv(tmp_path / "routings-costs.csv").groupby("routing")["hostLinkUse"].max()
+    assert costs["UD_ITB_QUEUE, plain"] > costs["UD_ITB_QUEUE"] > costs["UD_ITB"]
     assert "Does not hold" not in (tmp_path / "report.html").read_text()

@@ -6,7 +6,7 @@ import matplotlib.figure
 import numpy as np
 import pandas as pd
 
-from cowsim.report import Block, DataFile, Figure, Note, Section, Text
+from cowsim.report import Block, DataFile, Figure, Note, Section, Table, Text
 from cowsim.report.style import new_figure, series_style
 from cowsim.studies.paper import SOURCE
 from cowsim.studies.paper.claims import ABOUT, SAME
@@ -14,6 +14,15 @@ from cowsim.studies.paper.metrics import LATENCY, THROUGHPUT
 from cowsim.studies.paper.points import LOW_LOAD_SHARE
 
 _SIZES = (8, 16, 32, 64)
+_ROUTINGS = {
+    "UD": "a shortest path that never goes up after going down",
+    "UD_ITB": "any shortest path, with an ITB at each turn from down to up",
+    "UD_MITB": "a shortest path with the fewest ITBs",
+    "UD_ITB_5x": "that of UD_ITB, with firmware five times slower",
+    "UD_ITB_ML": "that of UD_MITB below 64 bytes, or else that of UD_ITB",
+    "UD_ITB_50": "that of UD_ITB or of UD, with equal chances",
+    "UD_ITB_DET": "that of UD_ITB while the host detects contention, or else that of UD",
+}
 
 
 def summary(sections: Sequence[Section]) -> list[Block]:
@@ -38,10 +47,12 @@ def summary(sections: Sequence[Section]) -> list[Block]:
     reading = (
         "Values marked as the paper's are copied from its tables; all else is measured here, and no constant "
         f'is fitted. Its claims are in our words, with {SAME:.0%} allowed for "the same" and {ABOUT:.0%} for '
-        '"about". Loads and throughputs are payload flits/ns/host. `tables.csv` has the tables, and '
-        "`points.csv` every point with its run, seed, version, state, undelivered messages and 95% interval."
+        '"about". Loads and throughputs are payload flits/ns/host; bimodal traffic is 70% of 32 bytes and '
+        "30% of 512. `tables.csv` has the tables, and `points.csv` every point with its run, seed, version, "
+        "state, undelivered messages and 95% interval."
     )
-    return [*blocks, Text(reading)]
+    routings = pd.DataFrame(_ROUTINGS.items(), columns=["Routing", "Path of a message"])
+    return [*blocks, Text(reading), Table(routings, "The seven routings", folded=True)]
 
 
 def _table_rows(sections: Sequence[Section]) -> pd.DataFrame:

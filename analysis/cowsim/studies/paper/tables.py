@@ -85,9 +85,10 @@ class TableStudy:
             }
         else:
             extra = {"Flits/ns/host": measured["saturation"].mean()}
+        pattern = "{:.5f}" if self.metric is THROUGHPUT else "{:,.0f}"
         for heading, means in extra.items():
             joined = rows.join(means.rename("mean"), on=ROW)["mean"]
-            columns["cowsim, mean of a run", heading] = joined.round(5 if self.metric is THROUGHPUT else 0)
+            columns["cowsim, mean of a run", heading] = joined.map(pattern.format, na_action="ignore")
         mean_column = list(columns).index(("cowsim", "Mean"))
         marked = frozenset((int(row), mean_column) for row in rows.index[self.metric.misses(rows)])
         caption = f"The same in numbers. Shaded means are more than {self.metric.agreement} from the paper's."

@@ -27,16 +27,17 @@ list(FILTER library_sources EXCLUDE REGEX "/main\\.cc$")
 add_library(cowsim_objects OBJECT ${library_sources})
 target_include_directories(cowsim_objects PUBLIC src)
 
-# Optimised as one, so that the calls between the event loop and the fabric are direct and inlined.
-include(CheckCXXCompilerFlag)
-check_cxx_compiler_flag(-flto=auto has_link_time_optimisation)
-if(has_link_time_optimisation AND NOT COWSIM_SANITIZE)
-    set(hot_sources ${library_sources})
-    list(FILTER hot_sources INCLUDE REGEX
-        "/(EventLoop|Module|Crossbar|RoundRobinArbiter|Nic|ItbFirmware|Monitor|DeliverySignals|SyntheticSource)\\.cc$")
-    set_source_files_properties(${hot_sources} PROPERTIES COMPILE_OPTIONS "$<$<CONFIG:Release>:-O3;-flto>")
-    target_link_options(cowsim_objects INTERFACE -flto=auto)
-endif()
+# Each folder is one unit, which builds in a third of the time. The event loop and the fabric share
+# one, so that the calls between them are direct and inlined.
+set(fabric_folders "/src/(embedded|cowsim/(kernel|myrinet|stats|traffic))/[^/]+$")
+set_target_properties(cowsim_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS library_sources)
+    set(unit fabric)
+    if(NOT source MATCHES ${fabric_folders})
+        string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" unit ${source})
+    endif()
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+endforeach()
 
 add_executable(cowsim-kernel src/embedded/main.cc)
 target_link_libraries(cowsim-kernel PRIVATE cowsim_objects)

@@ -1,4 +1,6 @@
 find_package(GTest QUIET)
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 add_library(oracle OBJECT oracle/Oracle.cc)
 target_include_directories(oracle PUBLIC . ${PROJECT_SOURCE_DIR}/src)
@@ -14,7 +16,7 @@ if(GTest_FOUND)
 
     # The property tests again, with assertions and sanitizers, on just the sources that they reach.
     set(fabric_sources ${library_sources})
-    list(FILTER fabric_sources INCLUDE REGEX "/src/(embedded|cowsim/(kernel|myrinet|stats|traffic))/[^/]+$")
+    list(FILTER fabric_sources INCLUDE REGEX ${fabric_folders})
     add_executable(cowsim-tests-sanitized ${property_sources} oracle/Oracle.cc ${fabric_sources})
     target_include_directories(cowsim-tests-sanitized PRIVATE . ${PROJECT_SOURCE_DIR}/src)
     target_compile_options(cowsim-tests-sanitized PRIVATE -Og -UNDEBUG ${sanitizer_flags})

@@ -36,6 +36,7 @@ SAVED_FORMS = {
     "title and letter case": "Six packets, by hand\n" + CLEAN.swapcase(),
     "quotes": quoted(CLEAN),
     "other column order": reversed_columns(CLEAN),
+    "comments and numbers from data frames": CLEAN.replace("1000,0", "#0,0,1,32,1\n1e+03,0.0"),
     "padding and no last line end": CLEAN.replace(",", " , ").rstrip(),
 }
 
@@ -52,6 +53,9 @@ def test_a_trace_as_people_save_it_reads_like_a_clean_one(replay, form):
         ("5,0,20,32,1", "destination is '20'"),
         ("5,0,1,-1,1", "bytes is '-1'"),
         ("5,0,1,1.000,1", "plain whole number"),
+        ("#REF!,0,1,32,1", "cycle is '#REF!'"),
+        ("1.23457E+11,0,1,32,1", "plain whole number"),
+        ("5,0,1,1.5e0,1", "plain whole number"),
         ("5,0,1", "bytes is missing"),
         ("5,0,1,1,024,1", "more cells"),
         ("5,0,1,32,x", "neither a port number nor I"),

@@ -49,7 +49,8 @@ def test_booksim_gets_our_network(tmp_path):
 
 
 def test_booksim_is_credited_with_every_cycle_that_it_ran():
-    output = "Accepted packet rate average = 0.5\nTime taken is 100 cycles\nAccepted packet rate average = 0.25 (1 samples)\n"
+    rate = "Accepted packet rate average"
+    output = f"{rate} = 0.5\nTime taken is 100 cycles\n{rate} = 0.25 (1 samples)\n"
     assert packets_in(output, 8) == 200
     with pytest.raises(CowsimError, match="did not finish"):
         packets_in("Simulation unstable, ending ...", 8)

@@ -6,6 +6,8 @@
 #include <cctype>
 #include <cerrno>
 #include <charconv>
+#include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <random>
@@ -128,6 +130,40 @@ std::optional<std::int64_t> parseInteger(std::string_view text)
     if (error != std::errc() || stop != end)
         return std::nullopt;
     return value;
+}
+
+std::optional<std::int64_t> parseIntegerCell(std::string_view cell)
+{
+    if (cell.find_first_of("eE") == std::string_view::npos) {
+        const bool hasPoint = cell.size() > 2 && cell.substr(cell.size() - 2) == ".0";
+        return parseInteger(cell.substr(0, cell.size() - (hasPoint ? 2 : 0)));
+    }
+    // From here on, spreadsheets round a number as they give it an exponent.
+    constexpr double firstRounded = 1e11;
+    const std::string text(cell);
+    char* stop = nullptr;
+    const double value = std::strtod(text.c_str(), &stop);
+    if (*stop != 0 || text.find_first_of("xX") != std::string::npos || std::abs(value) >= firstRounded ||
+        value != std::trunc(value))
+        return std::nullopt;
+    return static_cast<std::int64_t>(value);
+}
+
+std::string_view withoutComment(std::string_view line)
+{
+    const std::size_t mark = line.find('#');
+    if (mark == std::string_view::npos)
+        return line;
+    const std::string_view word = line.substr(mark, line.find_first_of(" \t,;\"", mark) - mark);
+    for (const char* error : {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"})
+        if (word == error)
+            return line;
+    return line.substr(0, mark);
+}
+
+bool isBlankRow(std::string_view row)
+{
+    return withoutComment(row).find_first_not_of(" \t,;\"") == std::string_view::npos;
 }
 
 } // namespace cowsim

@@ -53,5 +53,11 @@ std::vector<std::string_view> splitWords(std::string_view text, std::string_view
 /// The trimmed cells of a CSV row, without their quotes.
 std::vector<std::string> splitCells(std::string_view row, char separator);
 std::optional<std::int64_t> parseInteger(std::string_view text);
+/// Also as data frames write one: 32.0 or 1e+05. Not "1.000", which could be a thousand.
+std::optional<std::int64_t> parseIntegerCell(std::string_view cell);
+/// Up to the first '#', unless that starts a spreadsheet's error value such as #REF!.
+std::string_view withoutComment(std::string_view line);
+/// Whether a CSV row holds nothing but separators and a comment.
+bool isBlankRow(std::string_view row);
 
 } // namespace cowsim

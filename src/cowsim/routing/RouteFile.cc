@@ -123,9 +123,7 @@ Layout readHeader(LineReader& reader)
 
 int parseHost(const std::string& cell, const Fabric& fabric)
 {
-    // Data frames write whole numbers as 3.0.
-    const bool hasPoint = cell.size() > 2 && cell.compare(cell.size() - 2, 2, ".0") == 0;
-    const auto host = parseInteger(std::string_view(cell).substr(0, cell.size() - (hasPoint ? 2 : 0)));
+    const auto host = parseIntegerCell(cell);
     if (!host || *host < 0 || *host >= fabric.hostCount())
         throw std::invalid_argument("'" + cell + "' is not a host; they are the whole numbers 0 to " +
                                     std::to_string(fabric.hostCount() - 1));
@@ -137,8 +135,7 @@ std::unique_ptr<RouteTable> readRoutes(const Fabric& fabric, LineReader& reader)
     const auto [separator, columns] = readHeader(reader);
     auto table = std::make_unique<ListedRoutes>(fabric);
     for (std::string line; reader.next(line);) {
-        const std::size_t first = line.find_first_not_of(" \t,;\"");
-        if (first == std::string::npos || line[first] == '#')
+        if (isBlankRow(line))
             continue;
         const std::vector<std::string> cells = splitCells(line, separator);
         if (cells.size() <= *std::max_element(columns.begin(), columns.end()))

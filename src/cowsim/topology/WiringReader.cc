@@ -93,7 +93,7 @@ Wiring readWiring(const std::string& path)
     EdgeList edges(path);
     bool first = true;
     for (std::string line; reader.next(line);) {
-        const auto words = splitWords(std::string_view(line).substr(0, line.find('#')), " \t,;");
+        const auto words = splitWords(withoutComment(line), " \t,;");
         if (words.empty())
             continue;
         if (first && lowerCase(words[0]) == "cowsim-wiring") {

@@ -12,12 +12,6 @@ namespace {
 constexpr std::array<const char*, 4> requiredColumns{"cycle", "source", "destination", "bytes"};
 constexpr int mostTitleLines = 20;
 
-bool isBlankOrComment(const std::string& line)
-{
-    const std::size_t first = line.find_first_not_of(" \t,;\"");
-    return first == std::string::npos || line[first] == '#';
-}
-
 } // namespace
 
 TraceReader::TraceReader(const std::string& file, const std::string& origin, int hostCount, Cycles lastCycle)
@@ -30,7 +24,7 @@ void TraceReader::readHeader()
 {
     std::string line;
     for (int titles = 0; titles <= mostTitleLines && lines.next(line);) {
-        if (isBlankOrComment(line))
+        if (isBlankRow(line))
             continue;
         if (takeAsHeader(line))
             return;
@@ -76,11 +70,7 @@ std::int64_t TraceReader::number(const std::vector<std::string>& cells, std::siz
 {
     if (place >= cells.size() || cells[place].empty())
         refuse("the " + names[place] + " is missing");
-    std::string_view digits = cells[place];
-    // Data frames write whole numbers as 32.0; "1.000" could be a thousand, and is refused.
-    if (digits.size() > 2 && digits.substr(digits.size() - 2) == ".0")
-        digits.remove_suffix(2);
-    const auto value = parseInteger(digits);
+    const auto value = parseIntegerCell(cells[place]);
     if (!value || *value < 0 || *value > most)
         refuse("the " + names[place] + " is '" + cells[place] +
                "', but must be a plain whole number from 0 to " + std::to_string(most));
@@ -93,7 +83,7 @@ std::optional<TraceRow> TraceReader::next()
     do {
         if (!lines.next(line))
             return std::nullopt;
-    } while (isBlankOrComment(line));
+    } while (isBlankRow(line));
 
     const std::vector<std::string> cells = splitCells(line, separator);
     for (std::size_t place = names.size(); place < cells.size(); ++place)

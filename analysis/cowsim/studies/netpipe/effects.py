@@ -31,9 +31,10 @@ def dropouts(curve: Sequence[Row]) -> list[Row]:
     )
 
 
-def _figure(measured: Measured, name: str, labels: dict[str, str], caption: str) -> Figure:
+def _figure(measured: Measured, name: str, title: str, labels: dict[str, str], caption: str) -> Figure:
     figure = netpipe_figure(measured.labelled(labels), ["throughput"])
     figure.set_size_inches(7, 3.6)
+    figure.axes[0].set_title(title)
     return Figure(f"netpipe-{name}", figure, caption)
 
 
@@ -51,7 +52,10 @@ def _delayed_acks(measured: Measured) -> list[Block]:
         f"one; without, {len(dropouts(prompt))}."
     )
     holds = bool(dropouts(delayed)) and not dropouts(prompt)
-    return [_figure(measured, "delayed-acks", _ACKS, caption), Claim(statement, holds, evidence)]
+    return [
+        _figure(measured, "delayed-acks", "Delayed ACKs on Gigabit Ethernet", _ACKS, caption),
+        Claim(statement, holds, evidence),
+    ]
 
 
 def _operating_systems(measured: Measured) -> list[Block]:
@@ -66,7 +70,7 @@ def _operating_systems(measured: Measured) -> list[Block]:
         f"{raised:.0f}."
     )
     return [
-        _figure(measured, "operating-systems", _STACKS, "Illustrative stack presets on Gigabit Ethernet."),
+        _figure(measured, "operating-systems", "Illustrative stack presets", _STACKS, "On Gigabit Ethernet."),
         Table(frame, "Illustrative presets."),
         Note(
             "The cookbook gives no figures for Linux, FreeBSD or NT. These presets are in their manner, and "
@@ -98,7 +102,7 @@ def _duplex_mismatch(measured: Measured) -> list[Block]:
     )
     holds = rates[2] < min(rates[:2]) / 5 and late[2] > 0 and not any(late[:2])
     return [
-        _figure(measured, "duplex-mismatch", _DUPLEX, caption),
+        _figure(measured, "duplex-mismatch", "Duplex modes on Fast Ethernet", _DUPLEX, caption),
         Table(frame, "Fast Ethernet through a switch."),
         Claim(statement, holds, evidence),
     ]

@@ -1,6 +1,7 @@
 """Our Ethernet, FDDI and ATM curves over those of 1996, of which only latency and peak were fitted."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -48,7 +49,7 @@ def _figure(
     errors: Mapping[str, pd.DataFrame],
 ) -> Figure:
     figure, panels = new_figure(2, len(curves), panel=(4.4, 2.7))
-    dots = {"color": COLOURS[2], "marker": ".", "linestyle": ""}
+    dots: dict[str, Any] = {"color": COLOURS[2], "marker": ".", "linestyle": ""}
     for name, above, below in zip(curves, panels, panels[len(curves) :], strict=False):
         above.plot(points[name]["seconds"], points[name]["mbps"], label="measured in 1996", **dots)
         draw_signature(above, {"cowsim": curves[name]})

@@ -158,7 +158,8 @@ def _costs(points: pd.DataFrame) -> list[Block]:
     for panel, (size, scalar) in zip(panels, cases, strict=True):
         label, factor = _COSTS[scalar]
         for routing, curve in unsaturated[unsaturated["bytes"] == size].groupby("routing"):
-            style = routing_style(str(routing)) | {"ls": ":" if routing == _PLAIN else "-"}
+            style = routing_style(str(routing))
+            style["ls"] = ":" if routing == _PLAIN else "-"
             panel.plot(curve["load"], factor * curve[scalar], label=routing, **style)
         panel.set(title=f"{size} bytes", xlabel=f"Offered load ({_LOAD})", ylabel=label, ylim=(0, None))
         panel.locator_params(axis="x", nbins=4)

@@ -32,7 +32,7 @@ def test_page_needs_no_other_file(tmp_path):
 def test_claims_are_marked_and_counted(tmp_path):
     html = page(tmp_path, Claim("a", np.True_), Claim("b", np.False_), Claim("c", None))
     assert re.findall(r'class="verdict \w+">([^<]+)', html) == ["Holds", "Does not hold", "Not tested"]
-    assert "1 of 3 claims hold" in html
+    assert "1 of 2 claims hold, 1 not tested" in html
 
 
 def test_data_files_of_one_name_are_joined_and_hold_no_formula(tmp_path):

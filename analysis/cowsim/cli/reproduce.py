@@ -91,10 +91,8 @@ def _print_table(gathered: "Gathered", written: "Written", report: Path) -> None
     rows = []
     for study in gathered.studies:
         section = written.sections[study.name]
-        holding = sum(bool(claim.holds) for claim in section.claims)
-        claims = f"{holding} of {len(section.claims)}" if section.claims else None
-        rows.append((section.title, len(study.results.runs), claims))
-    print_table(("Study", "Runs", "Claims that hold"), rows)
+        rows.append((section.title, len(study.results.runs), section.tally))
+    print_table(("Study", "Runs", "Findings"), rows)
     campaign = gathered.campaign
     if campaign.files:
         print(f"\n{campaign.simulated} runs simulated and {campaign.reused} reused", end=" ")

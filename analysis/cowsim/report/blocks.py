@@ -71,3 +71,11 @@ class Section:
     @property
     def claims(self) -> list[Claim]:
         return [block for block in self.blocks if isinstance(block, Claim)]
+
+    @property
+    def tally(self) -> str:
+        """How its claims fare, in words; empty if it has none."""
+        tested = [bool(claim.holds) for claim in self.claims if claim.holds is not None]
+        untested = len(self.claims) - len(tested)
+        parts = [f"{sum(tested)} of {len(tested)} claims hold"] if tested else []
+        return ", ".join(parts + ([f"{untested} not tested"] if untested else []))

@@ -67,10 +67,10 @@ def run_studies(
 
 def read_studies(names: Sequence[str], request: Request, folder: Path, all_needed: bool) -> Gathered:
     """Unless `all_needed`, studies with no run in the folder are left out."""
-    start = time.perf_counter()
+    start = time.thread_time()
     results = load(folder)
     gathered = Gathered(_form_found(names, request, results))
-    gathered.campaign.timing.parsing = time.perf_counter() - start
+    gathered.campaign.timing.parsing = time.thread_time() - start
     for name in names:
         plan = _plan(name, gathered.request)
         own = _select(results, _configs(plan))

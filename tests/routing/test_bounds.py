@@ -39,6 +39,13 @@ def test_a_second_port_doubles_what_a_host_can_send():
     assert analyse_routes(graph).throughput_bound == pytest.approx(lp_bound(graph))
 
 
+def test_port_uses_at_the_bound():
+    # Each host sends one message for the link's 16/7, and 4/7 of its messages have one more route byte.
+    host, *_, link = analyse_routes(with_hosts([(0, 1)], 4)).ports[:5]
+    assert (link.out, link.from_host) == (1, 0)
+    assert (host.out, host.from_host) == pytest.approx((59 / (60 * 16 / 7), (59 + 4 / 7) / (60 * 16 / 7)))
+
+
 def test_no_bound_is_given_past_the_limit():
     assert lp_bound(load_topology("torus:12x12", hosts_per_switch=1)) is None
 

@@ -108,7 +108,7 @@ def _throughput(frame: pd.DataFrame) -> list[Block]:
         _claim(
             f"At 32 and 64 switches, {_QUEUE} carries at least 1.4 times UD_ITB's load.", gains[large], 1.4
         ),
-        _claim("At 8 and 16 switches, it is within 3% of UD_ITB or better.", gains[~large], 0.97),
+        _claim("On the smaller networks it loses no more than 3% to UD_ITB.", gains[~large], 0.97),
         DataFile("routings.csv", frame, f"Each search with its bounds, in {_LOAD}."),
     ]
 

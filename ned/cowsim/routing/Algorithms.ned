@@ -3,8 +3,8 @@ package cowsim.routing;
 import cowsim.contract.Model;
 
 //
-// Shortest paths that never go up after going down. A link's up end is the one
-// with the lower (distance from the mapper's root, switch number).
+// Shortest paths that never go up after going down. Up leads nearer to the
+// mapper's root or, between equally near switches, to the lower number.
 //
 simple UpDown extends Model like IRoutingAlgorithm
 {
@@ -78,9 +78,9 @@ simple SmartRoutingItb extends SmartRouting like IRoutingAlgorithm
 }
 
 //
-// Paths on which a switch's k-th host buffers for its k-th link, and so acts as
-// that link's output queue. They start as balanced shortest paths with an ITB at
-// every switch on the way. Each pass then lays every path anew where an estimate
+// Paths on which each link has one host of its switch as its output queue: the
+// first host serves the first link, and so on. They start out minimal, balanced,
+// and buffered at all intermediate switches. Each pass then lays every path anew where an estimate
 // of blocking under uniform traffic finds it cheapest, which drops the ITBs that
 // do not pay. A turn from down to up always keeps its ITB.
 //

@@ -3,8 +3,8 @@ package cowsim.routing;
 import cowsim.contract.Model;
 
 //
-// The contention detector of Flich et al. When the tail of one of the host's own
-// packets leaves, its injection delay over its length is the sample Cp, and the
+// The contention detector of Flich et al. Each local packet, once it is fully
+// sent, gives a sample Cp: its injection delay over its length. The
 // coefficient Cc, which starts at 1, becomes w x Cc + (1 - w) x Cp.
 //
 simple ContentionDetector extends Model like IContentionDetector

@@ -15,8 +15,8 @@ simple Mapper extends Model
     parameters:
         @model(RouteMapper);
         @display("i=block/network2");
-        int root = default(-1); // of the spanning tree; -1 takes the switch with the least total distance to the others
-        bool searchRoot = default(false); // take the root whose busiest link carries the fewest up*/down* paths
+        int root = default(-1); // of the spanning tree; -1 takes the most central switch, by its summed distances
+        bool searchRoot = default(false); // try each root, and keep the one with the lowest peak of up*/down* paths on a link
         int rootSearchPaths = default(4194304); // a search tries the most central roots until it has computed this many paths: all, up to 161 switches
         bool firstPath = default(false); // take the first candidate that a breadth-first search finds (the lowest port at each switch) instead of a uniform draw
         bool balance = default(false); // choose among the candidates so as to unload the busiest links

@@ -13,7 +13,7 @@ simple UD extends FixedSelector like IPathSelector
 }
 
 //
-// A shortest path, with the fewest ITBs among those.
+// Paths that are minimal in links first, then in ITBs.
 //
 simple UD_MITB extends FixedSelector like IPathSelector
 {

@@ -25,14 +25,22 @@ void ContentionDetector::initialize(Stage stage)
 
 void ContentionDetector::packetSent(Cycles injectionDelay, Flits length)
 {
-    const double sample = static_cast<double>(injectionDelay) / length;
-    const double weight = sample > coefficient ? riseWeight : fallWeight;
-    coefficient = weight * coefficient + (1 - weight) * sample;
-    congested = congested ? coefficient >= offThreshold : coefficient > onThreshold;
+    coefficient = smoothed(static_cast<double>(injectionDelay) / length);
+    // Between the two thresholds the verdict stands.
+    if (coefficient > onThreshold)
+        congested = true;
+    else if (coefficient < offThreshold)
+        congested = false;
     if (measuring) {
         emit(coefficientSignal, coefficient);
         emit(congestedSignal, congested ? 1 : 0);
     }
+}
+
+double ContentionDetector::smoothed(double slowdown) const
+{
+    const double memory = slowdown <= coefficient ? fallWeight : riseWeight;
+    return (1 - memory) * slowdown + memory * coefficient;
 }
 
 void ContentionDetector::restart()

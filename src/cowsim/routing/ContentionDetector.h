@@ -18,6 +18,8 @@ public:
     void closeWindow(Cycles /*now*/) override { measuring = false; }
 
 private:
+    double smoothed(double slowdown) const;
+
     double riseWeight = 0;
     double fallWeight = 0;
     double onThreshold = 0;

@@ -34,7 +34,7 @@ public:
 
     int switchCount() const { return static_cast<int>(cabling.switches.size()); }
     int hostCount() const { return static_cast<int>(cabling.hosts.size()); }
-    /// The switches in use, those with the least total distance to the others first.
+    /// The switches in use, in rising order of their summed distances.
     const std::vector<int>& switchesFromCentre() const { return central; }
     /// The switches that have hosts, in rising order.
     const std::vector<int>& edgeSwitches() const { return edges; }

@@ -42,7 +42,7 @@ public:
     const PathChoice& pathChoice() const { return choice; }
     /// The root that all breadth-first tables share, so that they may be mixed.
     int root();
-    /// The root that the user gave, or else the one whose busiest link carries the fewest legal paths.
+    /// The root that the user gave, or else the one with the lowest peak of legal paths on a link.
     int bestRoot(Heights heights) const;
     /// The root of the hosts' tables, if they have one.
     std::optional<int> rootInUse() const;

@@ -9,7 +9,9 @@ from cowsim.kernels import Kernel
 TopologyArgument = Annotated[
     str, typer.Argument(metavar="TOPOLOGY", help="A file, or a generator such as random:32:7 or torus:8x8.")
 ]
-HostsPerSwitch = Annotated[int | None, typer.Option(min=1, help="Hosts on each switch, if the format has none.")]
+HostsPerSwitch = Annotated[
+    int | None, typer.Option(min=1, help="Hosts on each switch, if the format has none.")
+]
 LargestComponent = Annotated[
     bool, typer.Option("--largest-component", help="Keep only the largest part of a disconnected network.")
 ]

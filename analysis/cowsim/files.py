@@ -1,6 +1,7 @@
 """Reading users' text files, and writing files whole or not at all."""
 
 import codecs
+import os
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,12 +32,19 @@ def read_text(path: Path, limit: int = LARGEST_INPUT) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yields a path to write, which replaces `path` if the block succeeds."""
+    """Yields a path to write, which replaces `path` if the block succeeds.
+
+    A link stays a link, and a pipe or a device is written directly.
+    """
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        yield path
+        return
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.partial")
+    target = Path(os.path.realpath(path))
+    partial = target.parent / f".{uuid.uuid4().hex[:16]}.partial"
     try:
         yield partial
-        partial.replace(path)
+        partial.replace(target)
     except OSError as error:
         if error.filename in (partial, str(partial)):
             error.filename = str(path)

@@ -9,7 +9,6 @@
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
-#include <filesystem>
 #include <random>
 #include <utility>
 
@@ -54,12 +53,16 @@ void LineReader::refuse(const std::string& cause) const
     throw InputError(name, std::max(number, 1L), cause);
 }
 
-AtomicFile::AtomicFile(std::string file)
-    : name(std::move(file)), partialName(name + "." + std::to_string(std::random_device()()) + ".partial")
+AtomicFile::AtomicFile(std::string file) : name(std::move(file))
 {
+    namespace fs = std::filesystem;
     std::error_code reportedOnOpening;
-    std::filesystem::create_directories(std::filesystem::path(name).parent_path(), reportedOnOpening);
-    stream.open(partialName, std::ios::binary);
+    if (!fs::is_other(name, reportedOnOpening)) {
+        fs::create_directories(fs::path(name).parent_path(), reportedOnOpening);
+        target = fs::exists(name, reportedOnOpening) ? fs::canonical(name) : fs::path(name);
+        partial = target.parent_path() / ("." + std::to_string(std::random_device()()) + ".partial");
+    }
+    stream.open(partial.empty() ? fs::path(name) : partial, std::ios::binary);
     if (!stream)
         throw InputError(name, std::string("cannot write: ") + std::strerror(errno));
 }
@@ -67,7 +70,7 @@ AtomicFile::AtomicFile(std::string file)
 AtomicFile::~AtomicFile()
 {
     std::error_code goneAfterCommit;
-    std::filesystem::remove(partialName, goneAfterCommit);
+    std::filesystem::remove(partial, goneAfterCommit);
 }
 
 void AtomicFile::commit()
@@ -75,7 +78,8 @@ void AtomicFile::commit()
     stream.close();
     if (!stream)
         throw std::runtime_error(name + ": cannot write: " + std::strerror(errno));
-    std::filesystem::rename(partialName, name);
+    if (!partial.empty())
+        std::filesystem::rename(partial, target);
 }
 
 std::string_view trim(std::string_view text)

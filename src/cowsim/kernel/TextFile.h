@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <fstream>
 #include <optional>
 #include <string>
@@ -30,6 +31,7 @@ private:
 };
 
 /// Writes beside its destination and moves into place on commit(), so nobody sees half a file.
+/// A link stays a link, and a pipe or a device is written directly.
 class AtomicFile {
 public:
     explicit AtomicFile(std::string file);
@@ -42,7 +44,8 @@ public:
 
 private:
     std::string name;
-    std::string partialName;
+    std::filesystem::path target;
+    std::filesystem::path partial; ///< empty when writing directly
     std::ofstream stream;
 };
 

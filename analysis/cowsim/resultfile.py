@@ -11,6 +11,7 @@ from cowsim.errors import InputError
 from cowsim.files import read_text
 
 LARGEST_FILE = 2 * 2**30
+OUTDATED = ".outdated"  # a folder beside result files, with a file named after each outdated run id
 
 _TOKEN = r'(?:"(?:[^"\\\n]|\\.)*+"|[^ \t\n"][^ \t\n]*+)'
 _TOKENS = re.compile(_TOKEN)

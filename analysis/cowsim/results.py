@@ -1,12 +1,14 @@
 """The result files of either kernel as tidy pandas frames."""
 
 import io
+import logging
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -16,7 +18,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from cowsim.errors import InputError
-from cowsim.resultfile import Item, ResultFile, RunRecords, module_matches, unquote
+from cowsim.resultfile import OUTDATED, Item, ResultFile, RunRecords, module_matches, unquote
 
 PathLike = str | os.PathLike[str]
 
@@ -198,14 +200,28 @@ def load(sources: PathLike | Iterable[PathLike], vectors: bool = True) -> Result
     """Reads result files, or all those below a folder. A .sca file brings the .vec file beside it.
 
     The runs of a list keep its order. Those of one folder are ordered by configuration and number.
+    A run that a later campaign has outdated is read only if its file is named.
     """
     if isinstance(sources, str | os.PathLike):
         results = load([sources], vectors)
         return replace(results, runs=results.runs.sort_values(["config", "number"], ignore_index=True))
+    files: dict[Path, bool] = {}  # whether each is named
+    for source in (Path(source).absolute() for source in sources):
+        for path in _files_of(source):
+            files[path] = files.get(path, False) or not source.is_dir()
     loader = _Loader()
-    for path in dict.fromkeys(file for source in sources for file in _files_of(Path(source).absolute())):
+    marks = cache(lambda folder: {mark.name for mark in folder.glob(f"{OUTDATED}/*")})
+    outdated: dict[str, Path] = {}
+    for path, is_named in files.items():
         if vectors or path.suffix != ".vec":
             file = ResultFile(path)
             for run in file.runs:
-                loader.add(file, run)
+                if is_named or run.id not in marks(path.parent):
+                    loader.add(file, run)
+                else:
+                    outdated.setdefault(run.id, path)
+    if outdated:
+        logging.getLogger("cowsim").warning(
+            "left out %d runs from earlier settings, such as %s", len(outdated), min(outdated.values())
+        )
     return loader.results()

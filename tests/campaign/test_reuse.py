@@ -1,10 +1,13 @@
 """What a campaign simulates, what it reuses, and what it reports."""
 
+from types import SimpleNamespace
+
 import pytest
 
 import cowsim
 from cowsim.campaign import Job, run_campaign
 from cowsim.errors import CowsimError, InputError
+from cowsim.results import load
 
 ALL = [0, 1, 2, 3, 4, 5]
 SLOW_SWITCH = """\
@@ -124,7 +127,7 @@ def test_a_bad_value_in_some_runs_is_bad_input_and_spares_the_others(sweep):
         campaign.check()
 
 
-def test_files_of_earlier_settings_are_named_and_never_loaded(sweep):
+def test_files_of_earlier_settings_are_named_and_never_loaded(sweep, caplog):
     sweep.run()
     sweep.ini.write_text(sweep.ini.read_text().replace(", 0.03", "") + "**.stopMark = 60B\n")
     sweep.before(0, "exit 1")
@@ -135,6 +138,44 @@ def test_files_of_earlier_settings_are_named_and_never_loaded(sweep):
         "General-load=0.03-#1.sca",
     ]
     assert campaign.load().runs["number"].tolist() == [1, 2, 3]
+    results = load(sweep.out)
+    assert results.runs["number"].tolist() == [1, 2, 3]
+    assert set(results.vectors["run"]) == set(results.runs["run"])
+    assert "left out 3 runs from earlier settings" in caplog.text
+    assert load(campaign.outdated).runs["number"].tolist() == [0, 4, 5]
+
+
+def test_a_filter_outdates_other_runs_only_after_a_change(sweep):
+    def numbers():
+        return load(sweep.out).runs["number"].tolist()
+
+    sweep.run(runs="0,1")
+    assert sweep.run(runs="2").outdated == []
+    assert numbers() == [0, 1, 2]
+    sweep.links.write_text("0 1\n0 2\n")
+    assert len(sweep.run(runs="3").outdated) == 3
+    assert numbers() == [3]
+    sweep.links.write_text("0 1\n1 2\n")
+    assert sweep.run(runs="0..2").reused == 3
+    assert numbers() == [0, 1, 2]
+
+
+def test_a_campaign_without_results_outdates_nothing(sweep):
+    sweep.run(runs="0,1")
+    assert len(sweep.run("**.stopMrak = 60B").failures) == 6
+    assert len(load(sweep.out).runs) == 2
+
+
+def test_an_interrupted_change_is_not_mixed_with_earlier_results(sweep, monkeypatch):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    sweep.run(runs="0..2")
+    progress = SimpleNamespace(advance=interrupt, close=lambda: None)
+    monkeypatch.setattr("cowsim.campaign.driver.start_progress", lambda _: progress)
+    with pytest.raises(KeyboardInterrupt):
+        run_campaign([Job(sweep.ini, overrides=["**.stopMark = 60B"])], sweep.out, workers=1)
+    assert load(sweep.out).runs["number"].tolist() == [0]
 
 
 def test_every_result_names_its_run_seed_and_version(sweep):

@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,7 @@ from cowsim.campaign.processes import LocalPool, available_cores
 from cowsim.campaign.progress import start_progress
 from cowsim.campaign.records import Campaign, Failure, Job
 from cowsim.campaign.resultdir import writing_into
-from cowsim.campaign.store import Store, result_names
+from cowsim.campaign.store import Store, result_names, still_holds
 from cowsim.campaign.tasks import PlannedRun, Prepared, Task
 from cowsim.errors import CowsimError, DeadlockError, InputError
 from cowsim.kernels import Kernel
@@ -46,6 +46,22 @@ def _prepare(run: PlannedRun, store: Store) -> tuple[Prepared, bool, float]:
     return prepared, store.holds(prepared.task.key), seconds
 
 
+def _superseded(
+    store: Store, runs: Sequence[PlannedRun], plan: Callable[[list[Job]], list[PlannedRun]]
+) -> dict[Path, list[str]]:
+    """The earlier files of these configurations, but for those that a filter passes over and that hold."""
+    names = result_names(runs)
+    earlier = store.earlier_files(runs, names)
+    others = earlier.keys() - set(names)
+    if others and any(each.job.run_filter for each in runs):
+        jobs = (replace(each.job, run_filter="", overrides=tuple(each.job.overrides)) for each in runs)
+        whole = plan(list(dict.fromkeys(jobs)))
+        for name, planned in zip(result_names(whole), whole, strict=True):
+            if name in others and still_holds(earlier[name], name, planned):
+                del earlier[name]
+    return earlier
+
+
 def _told(error: BaseException) -> CowsimError:
     if isinstance(error, CowsimError):
         return error
@@ -64,10 +80,17 @@ class _Simulation:
 
 class _Driver:
     def __init__(
-        self, runs: Sequence[PlannedRun], store: Store, local: LocalPool, remote: "RemotePool | None"
+        self,
+        runs: Sequence[PlannedRun],
+        superseded: dict[Path, list[str]],
+        store: Store,
+        local: LocalPool,
+        remote: "RemotePool | None",
     ) -> None:
         self.runs = runs
         self.names = result_names(runs)
+        self.superseded = superseded
+        self.unmarked = list(superseded)
         self.store = store
         self.local = local
         self.remote = remote
@@ -143,6 +166,10 @@ class _Driver:
 
     def publish(self, index: int, task: Task, header: Sequence[str] | None, is_new: bool) -> None:
         try:
+            # Before the first new file, so that not even a kill leaves old and new results mixed.
+            while self.unmarked:
+                self.store.mark_outdated(self.unmarked[-1], self.superseded[self.unmarked[-1]])
+                self.unmarked.pop()
             outcome = self.store.publish(self.runs[index].run, self.names[index], task, header)
         except (OSError, CowsimError) as error:
             self.fail(index, error)
@@ -175,7 +202,9 @@ class _Driver:
         campaign.files = [
             self.store.out / name for index, name in enumerate(self.names) if index not in self.errors
         ]
-        campaign.outdated = self.store.outdated(self.runs, self.names, campaign.files)
+        if campaign.files:
+            left = {self.store.out / name for name in self.superseded} - set(campaign.files)
+            campaign.outdated = sorted(left)
         campaign.failures = failures(self.errors)
         campaign.deadlocks = failures(self.deadlocks)
         campaign.warnings = list(
@@ -211,7 +240,8 @@ def run_campaign(
             from cowsim.campaign.remote import RemotePool
 
             remote = stack.enter_context(closing(RemotePool(scheduler)))
-        driver = _Driver(runs, store, local, remote)
+        superseded = _superseded(store, runs, lambda whole: plan_runs(whole, kernel, libraries, ned_path))
+        driver = _Driver(runs, superseded, store, local, remote)
         if progress:
             driver.on_finished = stack.enter_context(closing(start_progress(len(runs)))).advance
         campaign = driver.run()

@@ -18,13 +18,14 @@ from cowsim import __version__, paths
 from cowsim.campaign.digests import text_digest
 from cowsim.campaign.tasks import SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Task
 from cowsim.config import Run
-from cowsim.errors import InputError
+from cowsim.errors import CowsimError, InputError
 from cowsim.files import replacing
-from cowsim.resultfile import quote
+from cowsim.resultfile import OUTDATED, quote, split
 
 _HEADER_KINDS = (b"version ", b"run ", b"attr ", b"itervar ", b"config ")
 _VOLATILE = ("attr datetime", "attr processid ")
-_DROPPED = ("run ", "config output-scalar-file ", "config output-vector-file ")
+_STAMPS = ("attr cowsimKernel ", "attr cowsimVersion ")
+_DROPPED = ("run ", *_STAMPS, "config output-scalar-file ", "config output-vector-file ")
 _LONGEST_NAME = 200
 
 
@@ -60,12 +61,6 @@ def _read_header(stream: IO[bytes]) -> tuple[list[str], bytes]:
     while (line := stream.readline()).startswith(_HEADER_KINDS):
         lines.append(line.decode(errors="surrogateescape").rstrip("\n"))
     return lines[1:], line
-
-
-def _is_of_config(file: Path, config: str) -> bool:
-    with suppress(OSError), file.open("rb") as stream:
-        return f"attr configname {quote(config)}" in _read_header(stream)[0]
-    return False
 
 
 class Store:
@@ -111,18 +106,27 @@ class Store:
             (scratch / "bundle").write_bytes(bundle)
             (scratch / "bundle").replace(self._bundle(key))
 
-    def outdated(
-        self, runs: Sequence[PlannedRun], names: Sequence[Path], current: Sequence[Path]
-    ) -> list[Path]:
-        """Files of runs that have now failed or left the sweep. They are the user's, so they stay."""
-        found = {self.out / name for name in names}
-        places = zip(runs, names, strict=True)
-        whole = {(name.parent, each.run.config) for each, name in places if not each.job.run_filter}
-        found_now = set(current)
-        for folder, config in whole:
-            others = set((self.out / folder).glob(f"{glob.escape(config)}-*.sca")) - found_now
-            found |= {file for file in others if _is_of_config(file, config)}
-        return sorted(file for file in found - found_now if file.is_file())
+    def earlier_files(self, runs: Sequence[PlannedRun], names: Sequence[Path]) -> dict[Path, list[str]]:
+        """The header of each file that a campaign has left of these runs' configurations."""
+        found = {}
+        places = {(name.parent, each.run.config) for each, name in zip(runs, names, strict=True)}
+        for folder, config in places:
+            for file in (self.out / folder).glob(f"{glob.escape(config)}-*.sca"):
+                with suppress(OSError), file.open("rb") as stream:
+                    header = _read_header(stream)[0]
+                    is_ours = any(line.startswith(_STAMPS) for line in header)
+                    if is_ours and f"attr configname {quote(config)}" in header:
+                        found[file.relative_to(self.out)] = header
+        return found
+
+    def mark_outdated(self, name: Path, header: Sequence[str]) -> None:
+        """The file is the user's, so it stays. The mark bears its run id, and so misses any successor."""
+        mark = self._mark(name, header[0])
+        mark.parent.mkdir(exist_ok=True)
+        mark.touch()
+
+    def _mark(self, name: Path, run_line: str) -> Path:
+        return self.out / name.parent / OUTDATED / Path(split(run_line)[-1]).name
 
     def publish(self, run: Run, name: Path, task: Task, header: Sequence[str] | None) -> Outcome:
         """Writes a run's files from the stored results, under the run's own header."""
@@ -148,6 +152,7 @@ class Store:
                 files[VECTORS].unlink(missing_ok=True)
             for member in stale:  # the .sca file last, as it marks a finished run
                 (scratch / member).replace(files[member])
+            self._mark(name, lines[1]).unlink(missing_ok=True)
         return outcome
 
 
@@ -166,6 +171,14 @@ def _stamped(header: Sequence[str], run: Run, name: Path, task: Task) -> list[st
         f"attr cowsimVersion {version()}",
         *kept,
     ]
+
+
+def still_holds(header: Sequence[str], name: Path, planned: PlannedRun) -> bool:
+    """Whether a published file has the results that its run would give now."""
+    try:
+        return _stamped(header, planned.run, name, planned.prepare().task)[1] == header[0]
+    except CowsimError:
+        return False
 
 
 def _deliver(content: IO[bytes], destination: Path) -> None:

@@ -101,10 +101,12 @@ def test_resultdir_is_the_folder_of_the_results(cli, kernel):
     line = (
         f'run study/my.ini -c Sweep -r 0 --kernel {kernel} --set **.deliveryFile="${{resultdir}}/d.csv" --out'
     )
-    cli(line, "my #1 results")
+    assert "no effect" not in cli(line, "my #1 results").err
     assert Path("my #1 results/d.csv").read_text().startswith("packet,")
     assert "1 reused" in cli(line, "my #1 results").out
     assert not Path("study/results").exists()
+    cli(line, "other", "--set", "result-dir=elsewhere")
+    assert Path("other/d.csv").is_file()
     assert "${resultdir}" in cli(line, 'a"b', status=2).err
 
 

@@ -25,4 +25,4 @@ def writing_into(out: Path, job: Job) -> Job:
         return job
     if re.search(r'["\\\n]|\$\{', folder := str(out.resolve())):
         raise InputError("this name cannot stand for ${resultdir}, as it has a quote, a backslash or ${", out)
-    return replace(job, overrides=(*job.overrides, f'{OPTION} = "{folder}"'))
+    return replace(job, overrides=(f'{OPTION} = "{folder}"', *job.overrides))

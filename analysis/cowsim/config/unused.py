@@ -208,6 +208,15 @@ def _idle_ned_patterns(built: Built) -> Iterator[str]:
                 yield f"{assignment.expression.place}: {_no_match(key, kind, built.library, owner)[2:]}"
 
 
+def _is_resultdir_in_use(entry: Entry, built: Built) -> bool:
+    """A campaign gives its folder as an override, for ${resultdir} to stand for."""
+    if entry.key != "result-dir" or entry.section:
+        return False
+    run = built.settings.run
+    values = [*run.overrides, *(each.value for each in built.settings.ini.entries(run.config))]
+    return any("${resultdir}" in value for value in values)
+
+
 def review_keys(built: Built, ned_path: tuple[Path, ...]) -> list[str]:
     """Raises for a mistake, and returns warnings."""
     keys = built.keys
@@ -217,7 +226,7 @@ def review_keys(built: Built, ned_path: tuple[Path, ...]) -> list[str]:
             warnings.append(
                 f"{entry.place}: {entry.key} has no effect; {keys.overruled[number]} fixes the value"
             )
-        if entry.key in FILE_OPTIONS:
+        if entry.key in FILE_OPTIONS and not _is_resultdir_in_use(entry, built):
             warnings.append(f"{entry.place}: {entry.key} has no effect; cowsim names the files, in --out")
         if number in keys.matched or kind not in ("parameter", "typename", *RECORDING_OPTIONS):
             continue

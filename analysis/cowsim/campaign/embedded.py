@@ -64,6 +64,7 @@ class EmbeddedTask(Task):
 class EmbeddedRun(PlannedRun):
     def prepare(self) -> Prepared:
         manifest = config.resolve(self.run, self.ned_path)
+        self.protect_inputs(manifest)
         executable = kernel_executable().absolute()
         inputs = file_digests([executable, *manifest.input_files])
         task = EmbeddedTask(

@@ -223,6 +223,7 @@ class OmnetppRun(PlannedRun):
         watched = file_digests(invocation.ini_files)
         manifest = self._resolved()
         if manifest:
+            self.protect_inputs(manifest)
             inputs |= file_digests(manifest.input_files)
             written = set(manifest.output_files)
         else:

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Self
 
 from cowsim.campaign.digests import file_digest
+from cowsim.campaign.overwriting import refuse_overwriting
 from cowsim.campaign.records import Job
-from cowsim.config import Run
+from cowsim.config import Manifest, Run
+from cowsim.config.ini import load_ini
 from cowsim.errors import CowsimError
 
 SCALARS = "scalars.sca"
@@ -97,6 +99,10 @@ class PlannedRun(ABC):
     def label(self) -> str:
         variables = f" ({self.run.measurement})" if self.run.itervars else ""
         return f"{self.run.config} run {self.run.number}{variables}"
+
+    def protect_inputs(self, manifest: Manifest) -> None:
+        inputs = [*manifest.input_files, *(path for path, _ in load_ini(self.run.ini).stamps)]
+        refuse_overwriting(inputs, [("an output file parameter", path) for path in manifest.output_files])
 
     @abstractmethod
     def prepare(self) -> Prepared: ...

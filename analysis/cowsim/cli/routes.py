@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from cowsim.campaign.overwriting import refuse_overwriting
 from cowsim.cli import cluster_options as shared
 from cowsim.cli.options import JsonOutput, TopologyArgument
 from cowsim.cli.output import print_json, print_table
@@ -36,6 +37,7 @@ def command(
     options: Options,
 ) -> None:
     """Check a routing for deadlock, measure its routes and bound its throughput."""
+    refuse_overwriting([topology, routes or routing], [("--out", out)])
     with experiment(topology, options) as bench:
         analysis = bench.survey(shared.one_routing(routing, routes), size, bench.seed, out)
     values = {key: getattr(analysis, key) for key in _LABELS}

@@ -36,4 +36,7 @@ def export(
     largest_component: LargestComponent = False,
 ) -> None:
     """Write a network in the format that the file's extension names."""
+    from cowsim.campaign.overwriting import refuse_overwriting
+
+    refuse_overwriting([topology], [("FILE", file)])
     export_topology(load_topology(topology, hosts_per_switch, largest_component), file)

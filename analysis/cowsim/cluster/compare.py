@@ -7,9 +7,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from cowsim.campaign.overwriting import refuse_overwriting
 from cowsim.cluster import settings
 from cowsim.cluster.experiment import Experiment, experiment, read_run
-from cowsim.cluster.findings import Findings, Row, busiest_link, link_rows, saturation_interval, search_row
+from cowsim.cluster.findings import FILES, Findings, Row, busiest_link, link_rows, saturation_interval, search_row
 from cowsim.cluster.point import point_of, routing_label
 from cowsim.cluster.settings import Options
 from cowsim.errors import InputError
@@ -183,6 +184,9 @@ def compare_routings(
     topology: TopologySource, routings: Routings, plan: Plan, options: Options, out: Path | None
 ) -> Findings:
     """With `out`, the runs are kept there, with tables and figures, and a second call reuses them."""
+    if out:
+        inputs = [topology, *labelled_routings(routings).values()]
+        refuse_overwriting(inputs, [("--out", out / name) for name in FILES])
     with experiment(topology, options, out / "runs" if out else None) as bench:
         findings = _Comparison(bench, routings, plan).findings()
     if out:

@@ -13,6 +13,14 @@ from cowsim.topology import Topology
 
 Row = dict[str, Any]
 
+TABLES = ("summary", "searches", "curves", "links")
+PICTURES = ("curves", "network")
+PICTURE_FORMATS = ("png", "svg")
+FILES = (
+    *(f"{name}.csv" for name in TABLES),
+    *(f"{name}.{kind}" for name in PICTURES for kind in PICTURE_FORMATS),
+)
+
 _PORT_USE = re.compile(r"\.switch\[(\d+)\]\.crossbar linkUse\[(\d+)\]$")
 
 

@@ -1,11 +1,10 @@
 """One point: a routing at one load."""
 
 import math
-import os
-from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from cowsim.campaign.overwriting import refuse_overwriting
 from cowsim.cluster import settings
 from cowsim.cluster.experiment import experiment, read_run
 from cowsim.cluster.settings import Options
@@ -89,15 +88,6 @@ def output_line(parameter: str, option: str, path: Path) -> str:
     return f"*.monitor.{parameter} = {ned_string(str(path.absolute()))}"
 
 
-def _refuse_overwriting(inputs: Iterable[object], outputs: Mapping[str, Path | None]) -> None:
-    taken = {Path(name).resolve() for name in inputs if isinstance(name, str | os.PathLike)}
-    for option, path in outputs.items():
-        if path and path.resolve() in taken:
-            raise InputError(f"{option}: this command already uses {path}; name another file")
-        if path:
-            taken.add(path.resolve())
-
-
 def simulate_point(
     topology: TopologySource,
     routing: Routing | Algorithm,
@@ -116,7 +106,7 @@ def simulate_point(
         *settings.load_lines(load),
         *settings.message_lines(messages),
     ]
-    _refuse_overwriting([topology, routing], {"--record": record, "--deliveries": deliveries})
+    refuse_overwriting([topology, routing], [("--record", record), ("--deliveries", deliveries)])
     if record:
         lines.append(output_line("recordFile", "--record", record))
     if deliveries:

@@ -95,3 +95,20 @@ def test_bad_arguments():
         cowsim.simulate("ring:4", sede=1)
     with pytest.raises(InputError, match="disconnected"):
         cowsim.simulate(nx.Graph([(0, 1), (2, 3)]))
+
+
+def test_set_wins_in_the_bounds_as_in_a_simulation(caplog):
+    def bounds(*lines, routing="UD", **options):
+        return cowsim.bounds("ring:6", routing, set=lines, **options).drop(columns="routing").to_dict()
+
+    assert bounds("*.host[*].source.bytes=512B") == bounds(bytes=512) != bounds()
+    assert bounds('*.host[*].routing="UD_ITB"') == bounds(routing="UD_ITB") != bounds()
+    assert bounds("**.routingDelay=300ns", routing_cycles=1) == bounds(routing_cycles=48)
+    assert not caplog.text
+    bounds('*.host[99].routing="UD"')
+    assert "matches nothing" in caplog.text
+
+
+def test_a_routing_that_set_changes_is_named():
+    point = cowsim.simulate("ring:4", messages=10, set=['**.routing="DFS"'])
+    assert point["routing"].item() == 'UD but **.routing = "DFS"'

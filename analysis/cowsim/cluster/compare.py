@@ -65,6 +65,7 @@ def labelled_routings(routings: Routings) -> dict[str, Routing | Algorithm]:
 
 class _Comparison:
     def __init__(self, bench: Experiment, routings: Routings, plan: Plan) -> None:
+        bench.reserve("routing", "load", "seed-set", "monitor.typename")
         self.bench = bench
         self.plan = plan
         self.tables = {

@@ -47,6 +47,7 @@ class Experiment:
         self.user_lines = settings.user_lines(options.get("set", ()))
         if any("${" in line for line in self.user_lines):
             raise InputError("--set: a sweep needs an ini file and cowsim run")
+        self.reserve("network", "topology", "hostsPerSwitch", "repeat")
         preset = settings.preset_of(options)
         hosts = options.get("hosts_per_switch")
         hosts = None if hosts is None else settings.whole_number("--hosts-per-switch", hosts, least=1)
@@ -64,6 +65,17 @@ class Experiment:
         self._warnings: list[list[str]] = []
         self._cycle_ps = self._ask_cycle_ps(preset) if settings.counts_cycles(options) or preset.ports else 0
         self._timing_lines = settings.timing_lines(options, self._cycle_ps)
+
+    def given(self, ending: str) -> list[tuple[str, str]]:
+        """The keys of --set that end in these names, with their values."""
+        lines = (line.partition(" = ") for line in self.user_lines)
+        return [(key, value) for key, _, value in lines if re.search(rf"(^|[.*]){re.escape(ending)}$", key)]
+
+    def reserve(self, *endings: str) -> None:
+        """Refuses the lines of --set that would undo what the command says it does."""
+        for ending in endings:
+            for key, _ in self.given(ending):
+                raise InputError(f"--set: this command sets {key} itself; use its options, or cowsim run")
 
     def _ask_cycle_ps(self, preset: settings.Preset) -> int:
         for line in self.user_lines:
@@ -87,12 +99,14 @@ class Experiment:
         """The routes that a run with this seed set would use."""
         table = self.table_of(routing)
         cycle = [f"*.cycle = {self._cycle_ps}ps"] if self._cycle_ps else []
-        lines = [*self.user_lines, *cycle, *self._timing_lines, *self.routing_lines(table)]
+        lines = [*cycle, *self._timing_lines, *self.routing_lines(table)]
         sizes = () if size is None else (size,)
         with self._naming_options():
-            return analyse_routes(
-                self.network, table, *sizes, overrides=lines, seed=seed, kernel=self.kernel, out=out
+            found = analyse_routes(
+                self.network, table, *sizes, overrides=self.user_lines, settings=lines, seed=seed, kernel=self.kernel, out=out
             )
+        self._warnings.append(list(map(self._renamed, found.warnings)))
+        return found
 
     def run(
         self,
@@ -138,7 +152,7 @@ class Experiment:
             return message
         cause = message[place.end() :]
         parameter = match[1] if (match := _PARAMETER.match(cause)) else ""
-        if any(line.partition(" = ")[0].endswith(f".{parameter}") for line in self.user_lines):
+        if parameter and self.given(parameter):
             return f"--set: {cause}"
         if parameter in OPTION_OF_PARAMETER:
             return f"{OPTION_OF_PARAMETER[parameter]}: {cause}"

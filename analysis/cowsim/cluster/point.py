@@ -116,4 +116,6 @@ def simulate_point(
         point = point_of(read_run(campaign.files[0]))
     del point["run"]  # its files are gone
     deadlock = str(campaign.deadlocks[0].error) if campaign.deadlocks else None
-    return {"routing": routing_label(routing), **point, "deadlock": deadlock}
+    changes = [f"{key} = {value}" for key, value in bench.given("routing")]
+    label = f"{routing_label(routing)} but {', '.join(changes)}" if changes else routing_label(routing)
+    return {"routing": label, **point, "deadlock": deadlock}

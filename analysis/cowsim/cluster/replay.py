@@ -19,6 +19,7 @@ def replay_trace(
     if not trace.is_file():
         raise InputError("a trace must be a regular file" if trace.exists() else "no such file", trace)
     with experiment(topology, {**options, "allow_deadlock": True}) as bench:
+        bench.reserve("deliveryFile", "file", "monitor.typename", "source.typename")
         deliveries = bench.folder / "deliveries.csv"
         lines = [
             *bench.routing_lines(routing),

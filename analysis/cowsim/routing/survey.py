@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -52,6 +53,7 @@ class RouteAnalysis:
     cycle_ns: float = field(repr=False)
     mean_bytes: float = field(repr=False)
     trailer_bytes: int = field(repr=False)
+    warnings: tuple[str, ...] = field(repr=False)
 
     @property
     def link_use(self) -> dict[tuple[int, int], float]:
@@ -75,18 +77,26 @@ def analyse_routes(
     bytes: int | str = 32,
     *,
     overrides: Sequence[str] = (),
+    settings: Sequence[str] = (),
     seed: int = 0,
     kernel: Kernel = Kernel.EMBEDDED,
     out: Path | None = None,
 ) -> RouteAnalysis:
-    """`overrides` are ini lines, such as those of `routing_overrides`. `out` gets the routes as CSV."""
+    """`overrides` are ini lines, such as those of `routing_overrides`. `out` gets the routes as CSV.
+
+    As in a simulation, `overrides` win over `settings`, which win over the other arguments.
+    """
     network = load_topology(topology)
     with tempfile.TemporaryDirectory(prefix="cowsim-") as name:
-        folder = Path(name)
+        folder = Path(name).resolve()
         if callable(routing):
             routing = write_route_table(network, routing, folder / "routes.csv")
         report = folder / "report.json"
         lines = [
+            "[General]",
+            "network = cowsim.routing.SurveyedCluster",
+            "**.param-recording = false",
+            *settings,
             f"**.survey.reportFile = {ned_string(str(report))}",
             "**.mapper.allowDeadlock = true",
             f"*.topology = {ned_string(network.cluster_spec(folder))}",
@@ -97,12 +107,12 @@ def analyse_routes(
         if out is not None:
             lines.append(f"**.mapper.routeFile = {ned_string(str(Path(out).absolute()))}")
         ini = folder / "routes.ini"
-        ini.write_text("[General]\nnetwork = cowsim.routing.SurveyedCluster\n**.param-recording = false\n")
-        campaign = run_campaign(
-            [Job(ini, overrides=[*overrides, *lines])], folder / "results", kernel, progress=False
-        )
+        ini.write_text("".join(f"{line}\n" for line in dict.fromkeys(lines)), encoding="utf-8")
+        campaign = run_campaign([Job(ini, overrides=overrides)], folder / "results", kernel, progress=False)
         if campaign.failures:
-            raise campaign.failures[0].error
+            error = campaign.failures[0].error
+            message = re.sub(rf"{re.escape(str(ini))}:\d+", "command line", str(error))
+            raise error if message == str(error) else InputError(message)
         found = json.loads(report.read_text())
     return RouteAnalysis(
         deadlock_free=not found["cycle"],
@@ -116,4 +126,5 @@ def analyse_routes(
         cycle_ns=found["cycleNs"],
         mean_bytes=found["meanBytes"],
         trailer_bytes=found["trailerBytes"],
+        warnings=tuple(campaign.warnings),
     )

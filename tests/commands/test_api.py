@@ -112,3 +112,10 @@ def test_set_wins_in_the_bounds_as_in_a_simulation(caplog):
 def test_a_routing_that_set_changes_is_named():
     point = cowsim.simulate("ring:4", messages=10, set=['**.routing="DFS"'])
     assert point["routing"].item() == 'UD but **.routing = "DFS"'
+
+
+def test_a_function_routes_around_failures():
+    line = cowsim.bounds("ring:4", nx.shortest_path, hosts_per_switch=1, failed_links=[(0, 1)])
+    assert line["mean_hops"].item() == pytest.approx(20 / 12)
+    routes = cowsim.routes("ring:4", nx.shortest_path, hosts_per_switch=1, failed_switches=[1])
+    assert routes.query("source == 0")["route"].tolist() == ["2 2 0", "2 0"]

@@ -4,7 +4,7 @@ import math
 import re
 import statistics
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from cowsim.campaign.overwriting import refuse_overwriting
@@ -19,7 +19,6 @@ from cowsim.routing import Algorithm, RouteAnalysis
 from cowsim.routing.bound import concurrent_flow
 from cowsim.routing.names import Routing
 from cowsim.routing.survey import TopologySource
-from cowsim.topology import Topology
 
 BASELINE = "UD"
 LOW_LOAD_SHARE = 0.2  # of the baseline's saturation
@@ -148,7 +147,7 @@ class _Comparison:
         }
         any_survey = next(iter(surveys.values()))[0]
         lp_bound = concurrent_flow(any_survey) if self.is_evenly_spread() else None
-        network = _without_failed_links(self.bench.network, any_survey)
+        network = any_survey.working_part(self.bench.network)
         summary, all_searches, all_links = [], [], []
         for (label, runs), low in zip(runs_of.items(), low_points, strict=True):
             searches = [search_row(label, run) for run in runs]
@@ -174,11 +173,6 @@ class _Comparison:
             all_links += links
         curves = self.curves(summary) if self.plan.curves else []
         return Findings(network, summary, all_searches, curves, all_links, self.deadlocks)
-
-
-def _without_failed_links(network: Topology, survey: RouteAnalysis) -> Topology:
-    working = {(port.switch, port.port) for port in survey.ports}
-    return replace(network, links=tuple(link for link in network.links if (link.a, link.a_port) in working))
 
 
 def compare_routings(

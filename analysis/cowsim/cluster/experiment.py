@@ -84,11 +84,12 @@ class Experiment:
         return round(float(config.ned_defaults(preset.network)["cycle"]) * 1e12)
 
     def table_of(self, routing: Routing | Algorithm) -> Routing:
-        """A Python function becomes a file of routes."""
+        """A Python function becomes a file of routes. It sees only the cables that work."""
         if not callable(routing):
             return routing
         self._tables += 1
-        return write_route_table(self.network, routing, self.folder / f"routes-{self._tables}.csv")
+        network = self.survey("UD", None, self.seed).working_part(self.network)
+        return write_route_table(network, routing, self.folder / f"routes-{self._tables}.csv")
 
     def routing_lines(self, routing: Routing | Algorithm) -> list[str]:
         return settings.routing_lines(self.table_of(routing), self.options)

@@ -5,7 +5,7 @@ import os
 import re
 import tempfile
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
@@ -60,6 +60,15 @@ class RouteAnalysis:
         """By (from, to) switch, for `draw_network`; the busiest of any parallel cables."""
         links = sorted((port for port in self.ports if not port.to_host), key=lambda port: port.out)
         return {(link.switch, link.peer): link.out for link in links}
+
+    def working_part(self, network: Topology) -> Topology:
+        """Without the cables that have failed or are cut off. Switches and hosts keep their numbers."""
+        working = {(port.switch, port.port) for port in self.ports}
+        return replace(
+            network,
+            links=tuple(link for link in network.links if (link.b, link.b_port) in working),
+            host_links=tuple(link for link in network.host_links if (link.b, link.b_port) in working),
+        )
 
 
 def _length_overrides(size: int | str) -> list[str]:

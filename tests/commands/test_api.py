@@ -119,3 +119,10 @@ def test_a_function_routes_around_failures():
     assert line["mean_hops"].item() == pytest.approx(20 / 12)
     routes = cowsim.routes("ring:4", nx.shortest_path, hosts_per_switch=1, failed_switches=[1])
     assert routes.query("source == 0")["route"].tolist() == ["2 2 0", "2 0"]
+
+
+def test_a_switch_number_that_is_not_the_files_own_gets_a_warning(caplog):
+    cowsim.bounds(nx.cycle_graph(4), failed_links="0:4", root=2)
+    assert not caplog.text
+    cowsim.bounds(nx.cycle_graph([1, 2, 3, 4]), failed_switches=[2])
+    assert caplog.messages == ["--failed-switches: switches count from 0 here, so 2 is the one named 3"]

@@ -57,6 +57,7 @@ class Experiment:
             _log.warning(
                 "--preset: this hardware has %d ports, and a switch here has %d", preset.ports, ports
             )
+        self._warn_of_other_numbers()
         self._network_lines = [
             f"network = {preset.network}",
             f"*.topology = {config.ned_string(self.network.cluster_spec(self.folder))}",
@@ -65,6 +66,14 @@ class Experiment:
         self._warnings: list[list[str]] = []
         self._cycle_ps = self._ask_cycle_ps(preset) if settings.counts_cycles(options) or preset.ports else 0
         self._timing_lines = settings.timing_lines(options, self._cycle_ps)
+
+    def _warn_of_other_numbers(self) -> None:
+        """A file that counts from 1, or has gaps, has other numbers than the options."""
+        switches = self.network.switches
+        for option, number in settings.named_switches(self.options):
+            own = re.fullmatch(r"\D*(\d{1,9})", switches[number].name) if number < len(switches) else None
+            if own and int(own[1]) != number:
+                _log.warning("%s: switches count from 0 here, so %d is the one named %s", option, number, own[0])
 
     def given(self, ending: str) -> list[tuple[str, str]]:
         """The keys of --set that end in these names, with their values."""

@@ -126,6 +126,16 @@ def _listed(items: object) -> str:
     )
 
 
+def named_switches(options: Options) -> list[tuple[str, int]]:
+    """The switch numbers in the options, each after its option."""
+    texts = {
+        "--root": _listed(options.get("root")),
+        "--failed-links": re.sub(r":\d+", "", _listed(options.get("failed_links"))),
+        "--failed-switches": _listed(options.get("failed_switches")),
+    }
+    return [(option, int(word)) for option, text in texts.items() for word in re.findall(r"\d{1,9}", text)]
+
+
 def routing_lines(routing: Routing, options: Options) -> list[str]:
     root = options.get("root")
     search_root = str(root).strip().lower() == "best"

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from cowsim.errors import InputError
 
 
-def refuse_overwriting(inputs: Iterable[object], outputs: Iterable[tuple[str, os.PathLike[str] | None]]) -> None:
+def refuse_overwriting(
+    inputs: Iterable[object], outputs: Iterable[tuple[str, os.PathLike[str] | None]]
+) -> None:
     """Each output comes after the setting that names it. Inputs that are not paths are passed over."""
     taken = {os.path.realpath(name) for name in inputs if isinstance(name, str | os.PathLike)}
     for setting, path in outputs:

@@ -10,7 +10,15 @@ from pathlib import Path
 from cowsim.campaign.overwriting import refuse_overwriting
 from cowsim.cluster import settings
 from cowsim.cluster.experiment import Experiment, experiment, read_run
-from cowsim.cluster.findings import FILES, Findings, Row, busiest_link, link_rows, saturation_interval, search_row
+from cowsim.cluster.findings import (
+    FILES,
+    Findings,
+    Row,
+    busiest_link,
+    link_rows,
+    saturation_interval,
+    search_row,
+)
 from cowsim.cluster.point import point_of, routing_label
 from cowsim.cluster.settings import Options
 from cowsim.errors import InputError

@@ -73,7 +73,9 @@ class Experiment:
         for option, number in settings.named_switches(self.options):
             own = re.fullmatch(r"\D*(\d{1,9})", switches[number].name) if number < len(switches) else None
             if own and int(own[1]) != number:
-                _log.warning("%s: switches count from 0 here, so %d is the one named %s", option, number, own[0])
+                _log.warning(
+                    "%s: switches count from 0 here, so %d is the one named %s", option, number, own[0]
+                )
 
     def given(self, ending: str) -> list[tuple[str, str]]:
         """The keys of --set that end in these names, with their values."""
@@ -113,7 +115,14 @@ class Experiment:
         sizes = () if size is None else (size,)
         with self._naming_options():
             found = analyse_routes(
-                self.network, table, *sizes, overrides=self.user_lines, settings=lines, seed=seed, kernel=self.kernel, out=out
+                self.network,
+                table,
+                *sizes,
+                overrides=self.user_lines,
+                settings=lines,
+                seed=seed,
+                kernel=self.kernel,
+                out=out,
             )
         self._warnings.append(list(map(self._renamed, found.warnings)))
         return found

@@ -22,6 +22,7 @@ from cowsim.cluster.experiment import experiment
 from cowsim.cluster.point import simulate_point
 from cowsim.cluster.replay import replay_trace
 from cowsim.cluster.settings import Options, kernel_of, run_overrides
+from cowsim.errors import InputError
 from cowsim.kernels import Kernel
 from cowsim.results import PathLike, Results
 from cowsim.routing import ITB as ITB
@@ -105,11 +106,19 @@ def replay(
     **options: Unpack[Options],
 ) -> pd.DataFrame:
     """`packet`, `injected` and `delivered`, in cycles. A deadlock raises `DeadlockError`."""
+    if not isinstance(trace, pd.DataFrame):
+        return pd.read_csv(io.StringIO(replay_trace(topology, Path(trace), routing, options)))
     with tempfile.TemporaryDirectory(prefix="cowsim-") as folder:
-        file = Path(folder, "trace.csv") if isinstance(trace, pd.DataFrame) else Path(trace)
-        if isinstance(trace, pd.DataFrame):
-            trace.to_csv(file, index=False)
-        return pd.read_csv(io.StringIO(replay_trace(topology, file, routing, options)))
+        file = Path(folder, "trace.csv").resolve()
+        trace.to_csv(file, index=False, float_format="%.17g")
+        try:
+            return replay(topology, file, routing, **options)
+        except InputError as error:
+            if str(error.file) != str(file):
+                raise
+            labels = dict(enumerate(trace.index, 2))  # by line, below the header
+            row = f", row {labels[error.line]}" if error.line in labels else ""
+            raise InputError(f"the trace{row}: {error.cause}") from None
 
 
 def routes(
@@ -153,7 +162,7 @@ def bounds(
 def run(
     ini: PathLike,
     config: str = "General",
-    runs: str = "",
+    runs: str | int = "",
     *,
     out: PathLike = "results",
     set: Sequence[str] = (),
@@ -164,8 +173,9 @@ def run(
     progress: bool = False,
 ) -> Results:
     """As `cowsim run`, with `runs` for -r. Failed runs are raised once the others have finished."""
-    job = Job(Path(ini), config, runs, run_overrides(set, seed))
+    job = Job(Path(ini), config, str(runs), run_overrides(set, seed))
     campaign = run_campaign([job], Path(out), kernel_of({"kernel": kernel}), jobs, scheduler, progress)
+    campaign.check_any_run(job)
     for warning in campaign.warnings:
         logging.getLogger("cowsim").warning("%s", warning)
     if campaign.failures:

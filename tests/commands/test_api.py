@@ -88,6 +88,11 @@ def test_run(tmp_path):
     ini.write_text('[General]\nnetwork = cowsim.networks.Cluster\n*.topology = "ring:${n=3,4}"\n')
     results = cowsim.run(ini, out=tmp_path, set=["**.messages=10", "**.warmupFactor=1"], seed=5, jobs=1)
     assert results.wide("monitor")[["n", "hosts", "seedset"]].values.tolist() == [[3, 12, 5], [4, 16, 5]]
+    assert cowsim.run(ini, runs=0, out=tmp_path, set=["**.messages=10"]).runs["n"].tolist() == [3]
+    with pytest.raises(InputError, match="matches no run"):
+        cowsim.run(ini, runs="$n > 9", out=tmp_path)
+    with pytest.raises(InputError, match="-j"):
+        cowsim.run(ini, out=tmp_path, jobs=-1)
 
 
 def test_bad_arguments():
@@ -126,3 +131,15 @@ def test_a_switch_number_that_is_not_the_files_own_gets_a_warning(caplog):
     assert not caplog.text
     cowsim.bounds(nx.cycle_graph([1, 2, 3, 4]), failed_switches=[2])
     assert caplog.messages == ["--failed-switches: switches count from 0 here, so 2 is the one named 3"]
+
+
+def test_numbers_may_be_floats_as_a_frame_gives_them():
+    assert cowsim.bounds("ring:4", bytes=512.0).equals(cowsim.bounds("ring:4", bytes=512))
+    rows = {"cycle": [0, 500], "source": 0, "destination": 1, "bytes": 32, "route": [1, None]}
+    assert cowsim.replay("ring:4", pd.DataFrame(rows))["delivered"].tolist() == [74, 574]
+
+
+def test_a_fault_in_a_frame_names_its_row():
+    trace = pd.DataFrame({"cycle": 0, "source": 0, "destination": [1, 99], "bytes": 32}, index=[5, 7])
+    with pytest.raises(InputError, match=r"^the trace, row 7: the destination is '99'"):
+        cowsim.replay("ring:4", trace)

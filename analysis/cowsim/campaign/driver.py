@@ -227,6 +227,8 @@ def run_campaign(
 
     A failed run does not stop the others: see `Campaign.failures` and `Campaign.check`.
     """
+    if workers is not None and workers < 1:
+        raise InputError(f"-j: {workers} is not a number of runs at once; leave it out for all cores")
     start = time.perf_counter()
     runs = plan_runs([writing_into(Path(out), job) for job in jobs], kernel, libraries, ned_path)
     if Path(out).exists() and not Path(out).is_dir():

@@ -72,6 +72,13 @@ class Campaign:
         self.timing.parsing += time.thread_time() - start
         return results
 
+    def check_any_run(self, job: Job) -> None:
+        if not (self.files or self.failures):
+            cause = (
+                f"the filter {job.run_filter!r} matches no run of" if job.run_filter else "there is no run in"
+            )
+            raise InputError(f"{cause} {job.config}", job.ini)
+
     def check(self) -> None:
         """Raises the failures, or else the deadlocks, as one error. Equal causes are told once."""
         faults = self.failures or self.deadlocks

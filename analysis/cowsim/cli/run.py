@@ -14,7 +14,6 @@ from cowsim.cli.options import Jobs, JsonOutput, KernelChoice, Scheduler
 from cowsim.cli.output import print_json
 from cowsim.cluster.settings import LARGEST_SEED, run_overrides
 from cowsim.config import run_listing
-from cowsim.errors import InputError
 from cowsim.kernels import Kernel
 
 
@@ -95,8 +94,6 @@ def command(
     except KeyboardInterrupt:
         print("cowsim: interrupted; repeat the command to run what is missing", file=sys.stderr)
         raise
-    if not (campaign.files or campaign.failures):
-        cause = f"the filter {run_filter!r} matches no run of" if run_filter else "there is no run in"
-        raise InputError(f"{cause} {config}", ini)
+    campaign.check_any_run(job)
     _report(campaign, out, as_json)
     campaign.check()

@@ -54,7 +54,7 @@ class Plan:
 
 def labelled_routings(routings: Routings) -> dict[str, Routing | Algorithm]:
     if isinstance(routings, Mapping):
-        labelled = dict(routings)
+        labelled = {str(label): routing for label, routing in routings.items()}
     else:
         labelled = {}
         for routing in routings:

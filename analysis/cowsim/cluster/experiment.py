@@ -112,12 +112,11 @@ class Experiment:
         table = self.table_of(routing)
         cycle = [f"*.cycle = {self._cycle_ps}ps"] if self._cycle_ps else []
         lines = [*cycle, *self._timing_lines, *self.routing_lines(table)]
-        sizes = () if size is None else (size,)
+        lines += settings.traffic_lines(size, None)
         with self._naming_options():
             found = analyse_routes(
                 self.network,
                 table,
-                *sizes,
                 overrides=self.user_lines,
                 settings=lines,
                 seed=seed,

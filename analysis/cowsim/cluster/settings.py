@@ -69,7 +69,8 @@ OPTION_OF_PARAMETER = {
 
 
 def whole_number(option: str, value: object, least: int = 0, most: int = 2**31 - 1, others: str = "") -> int:
-    text = str(value).strip()
+    # A script's numbers are often floats: 1e5, or a row of a frame.
+    text = str(int(value) if isinstance(value, float) and value.is_integer() else value).strip()
     if not (re.fullmatch(r"[0-9]{1,19}", text) and least <= int(text) <= most):
         raise InputError(f"{option}: {text!r} is not {others}a whole number from {least} to {most}")
     return int(text)

@@ -71,7 +71,9 @@ class RouteAnalysis:
         )
 
 
-def _length_overrides(size: int | str) -> list[str]:
+def _length_overrides(size: int | str | None) -> list[str]:
+    if size is None:
+        return []
     text = str(size).strip().lower()
     if text == "bimodal":
         return ["**.source.longShare = 0.3"]
@@ -83,7 +85,7 @@ def _length_overrides(size: int | str) -> list[str]:
 def analyse_routes(
     topology: TopologySource,
     routing: Routing | Algorithm = "UD",
-    bytes: int | str = 32,
+    bytes: int | str | None = None,
     *,
     overrides: Sequence[str] = (),
     settings: Sequence[str] = (),
@@ -118,9 +120,10 @@ def analyse_routes(
         ini = folder / "routes.ini"
         ini.write_text("".join(f"{line}\n" for line in dict.fromkeys(lines)), encoding="utf-8")
         campaign = run_campaign([Job(ini, overrides=overrides)], folder / "results", kernel, progress=False)
+        own_line = re.compile(rf"{re.escape(str(ini))}:\d+")
         if campaign.failures:
             error = campaign.failures[0].error
-            message = re.sub(rf"{re.escape(str(ini))}:\d+", "command line", str(error))
+            message = own_line.sub("command line", str(error))
             raise error if message == str(error) else InputError(message)
         found = json.loads(report.read_text())
     return RouteAnalysis(
@@ -135,5 +138,5 @@ def analyse_routes(
         cycle_ns=found["cycleNs"],
         mean_bytes=found["meanBytes"],
         trailer_bytes=found["trailerBytes"],
-        warnings=tuple(campaign.warnings),
+        warnings=tuple(own_line.sub("command line", warning) for warning in campaign.warnings),
     )

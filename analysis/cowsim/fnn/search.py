@@ -3,6 +3,8 @@
 import math
 import random
 
+import numpy as np
+
 from cowsim.fnn.request import Request, Switches, bits_of
 
 _TEMPERATURE = 0.22
@@ -10,27 +12,23 @@ _TEMPERATURE = 0.22
 
 def greedy_wiring(request: Request) -> Switches:
     """Fills switch after switch with the nodes that meet most strangers. It may need too many NICs."""
-    everyone = range(request.nodes)
-    strangers = [((1 << request.nodes) - 1) ^ (1 << node) for node in everyone]
-    left = [request.nodes - 1] * request.nodes
+    strangers = ~np.eye(request.nodes, dtype=bool)
+    left = strangers.sum(axis=1)
     switches = []
-    while most := max(left):
-        switch = [left.index(most)]
-        members, candidates = 1 << switch[0], strangers[switch[0]]
-        while candidates and len(switch) < request.ports:
-            if len(switch) == 1:
-                node = (candidates & -candidates).bit_length() - 1
-            else:
-                node = max(
-                    (node for node in everyone if candidates >> node & 1),
-                    key=lambda node: ((strangers[node] & members).bit_count(), left[node]),
-                )
+    while left.any():
+        switch = [int(left.argmax())]
+        switch.append(int(strangers[switch[0]].argmax()))
+        # A stranger on the switch outweighs all those left, which only break ties.
+        score = left + request.nodes * strangers[switch].sum(axis=0)
+        while len(switch) < request.ports:
+            score[switch] = 0
+            node = int(score.argmax())
+            if score[node] < request.nodes:
+                break
             switch.append(node)
-            members |= 1 << node
-            candidates = (candidates | strangers[node]) & ~members
-        for node in switch:
-            strangers[node] &= ~members
-            left[node] = strangers[node].bit_count()
+            score += request.nodes * strangers[node]
+        strangers[np.ix_(switch, switch)] = False
+        left[switch] = strangers[switch].sum(axis=1)
         switches.append(switch)
     return switches
 

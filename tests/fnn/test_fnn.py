@@ -48,6 +48,12 @@ def test_enough_nics_always_give_a_sound_wiring(nodes, ports):
     check(design(nodes, nodes - 1, ports), nodes, nodes - 1, ports)
 
 
+def test_a_request_that_only_greed_can_meet():
+    switches = design(1024, 64, 24)
+    check(switches, 1024, 64, 24)
+    assert len(switches) <= 2620
+
+
 def test_the_search_repeats_itself():
     assert design(13, 6, 3) == design(13, 6, 3)
 
@@ -115,6 +121,13 @@ def test_exports_read_back_as_topologies(tmp_path, name):
     export_wiring(switches, 3, tmp_path / name)
     cables = load_topology(tmp_path / name).host_links
     assert [[cable.a for cable in cables if cable.b == switch] for switch in range(7)] == switches
+
+
+def test_a_picture_or_a_ned_file_is_never_a_list_of_numbers(tmp_path):
+    export_wiring(design(7, 3, 3), 3, tmp_path / "fnn.svg")
+    assert "<svg" in (tmp_path / "fnn.svg").read_text()
+    with pytest.raises(InputError, match=r"write a \.wiring file"):
+        export_wiring(design(7, 3, 3), 3, tmp_path / "fnn.ned")
 
 
 def test_an_exported_design_simulates(tmp_path):

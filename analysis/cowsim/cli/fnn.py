@@ -19,7 +19,7 @@ def command(
     out: Annotated[
         Path | None,
         typer.Option(
-            dir_okay=False, help="Write it: .wiring, .csv, .dot, .graphml, or else a line a switch."
+            dir_okay=False, help="Write it: .wiring, .csv, .dot, .graphml, .svg, or else a line a switch."
         ),
     ] = None,
     as_json: JsonOutput = False,

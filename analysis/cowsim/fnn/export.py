@@ -3,6 +3,7 @@
 from collections import Counter
 from pathlib import Path
 
+from cowsim.errors import InputError
 from cowsim.files import write_text
 from cowsim.fnn.request import Switches
 from cowsim.topology import Link, Node, Topology
@@ -27,8 +28,10 @@ def as_topology(switches: Switches, ports: int) -> Topology:
 def export_wiring(switches: Switches, ports: int, path: Path) -> None:
     """In the format that the extension names; otherwise a line a switch with the numbers of its nodes."""
     network, extension = as_topology(switches, ports), path.suffix.lower()
-    if extension in (".wiring", ".dot", ".graphml"):
+    if extension in (".wiring", ".dot", ".graphml", ".svg"):
         export_topology(network, path)
+    elif extension == ".ned":
+        raise InputError("the NED network is FlatNeighborhood; write a .wiring file for its topology", path)
     elif extension == ".csv":
         rows = (f"{cable.b},{cable.b_port},{cable.a},{cable.a_port}\n" for cable in network.host_links)
         write_text(path, "switch,port,node,nic\n" + "".join(rows))

@@ -82,6 +82,9 @@ SAVED = {
     "european": each_row(lambda cells: ";".join(cells).replace(".", ",")),
     "locale": each_row(lambda cells: "  ".join(cells).replace(".", ",")),
     "mpirun tags": lambda text: re.sub(r"(?m)^", "[1,0]<stdout>:", text),
+    "quoted in a mail": lambda text: re.sub(r"(?m)^", "> > ", text),
+    "no last line end": str.rstrip,
+    "trailing zeros dropped": lambda text: re.sub(r"(\.\d+?)0+\b", r"\1", text).rstrip(),
     "srun labels": lambda text: re.sub(r"(?m)^", "0: ", text),
 }
 
@@ -119,6 +122,41 @@ def test_an_interrupted_run_keeps_its_whole_rows(read):
         measurement = read(text)
         assert values(measurement) == expected()
         assert measurement.remarks
+
+
+@pytest.mark.parametrize("layout", [made.netpipe3, made.netpipe5, made.osu, made.osu_bw, made.imb])
+@pytest.mark.parametrize("lost", [1, 3, 5])
+def test_a_file_that_stops_in_a_number_loses_that_row(read, layout, lost):
+    rows = ROWS[8:]
+    measurement = read(layout(rows).rstrip()[:-lost])
+    assert values(measurement) == expected(rows[:-1])
+    assert "cut short" in measurement.remarks[0]
+
+
+@pytest.mark.parametrize("layout", [made.netpipe3, made.console3, made.osu])
+def test_appended_runs_are_not_mixed(read, layout):
+    slow = layout(made.rows(time=lambda size: 5 * made.two_protocols(size)))
+    measurement = read(layout(ROWS) + re.sub(r"#.*\n", "", slow))
+    assert values(measurement) == expected()
+    assert "only the first run" in measurement.remarks[0]
+
+
+def test_falling_sizes_are_one_run(read):
+    assert values(read(made.osu(ROWS[::-1]))) == expected()
+
+
+@pytest.mark.parametrize("layout", [made.netpipe3, made.osu, made.imb])
+def test_a_row_that_a_message_ran_into_is_reported(read, layout):
+    measurement = read(re.sub(r"(?m)^( *1024 .*)", r"\1[node1:77] mca: base: no component", layout(ROWS)))
+    assert values(measurement) == expected([row for row in ROWS if row[0] != 1024])
+    assert "is not a row" in measurement.remarks[0]
+
+
+def test_a_time_rounded_to_one_digit_is_taken_from_the_rate(read):
+    rows = [(1, 0.4e-6), (1024, 1.4e-6), (4096, 2.6e-6)]
+    text = "".join(f"{t:f} {8 * n / t / 2**20:f} {8 * n} {n} 0.000000\n" for n, t in rows[1:])
+    assert values(read(text)) == expected(rows[1:])
+    assert values(read("".join(f"{n} {8 * n / t / 2**20:f} {t:f}\n" for n, t in rows))) == expected(rows)
 
 
 @pytest.mark.parametrize(
@@ -168,6 +206,7 @@ OSU = "# OSU MPI Latency Test v5\n1 2.00\n"
         (OSU + "2 1 659.92\n", 3, "expected 2 columns"),
         (OSU + f"{2**31} 9\n", 3, "limit of 1073741824 bytes"),
         (OSU + "2 2.00\n" * 10_000, 10_002, "limit of 10000 rows"),
+        ("\n" * 100_001, 100_001, "limit of 100000 lines"),
         ("# OSU MPI Latency Test v7\n1 2.00 Pass\n2 2.00 Fail\n", 3, "validation failed"),
         ("# OSU MPI Bandwidth Test v5\n1 0.00\n", 2, "above 0"),
         ("1024 0.00001000 781.25\n", 1, "another order"),

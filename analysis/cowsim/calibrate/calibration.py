@@ -20,6 +20,7 @@ from cowsim.netpipe import Row
 from cowsim.resultfile import ResultFile
 
 MOST_SIMULATED_BYTES = 256 * 2**30
+_POOR_FIT_PERCENT = 10
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,11 @@ def calibrate(
         remarks.append(
             f"The first {warm_up} row(s) took longer than larger messages, as in a warm-up; they count "
             "neither in the fit nor in its error."
+        )
+    if np.median([abs(point.error_percent) for point in points[warm_up:]]) > _POOR_FIT_PERCENT:
+        remarks.append(
+            f"The profile fits poorly: it is over {_POOR_FIT_PERCENT}% off at half of the sizes. "
+            "The plot shows whether the times are noisy, or fall as the size grows."
         )
     return Calibration(measurement, fit, protocols, profile, points, caveats, remarks)
 

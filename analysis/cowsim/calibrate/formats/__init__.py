@@ -27,7 +27,7 @@ def read_measurement(path: Path) -> Measurement:
     if others := [f"{each.benchmark} (line {each.title.number})" for each in tables if each is not chosen]:
         listing = ", ".join(others[:4] + ["..."] * (len(others) > 4))
         chosen.remarks.append(f"Used the table at line {chosen.title.number}, and passed over {listing}.")
-    return chosen.measurement()
+    return chosen.measurement(lines)
 
 
 def _preference(table: Table) -> tuple[bool, bool, bool, int]:

@@ -26,7 +26,11 @@ class _Layout(NamedTuple):
         if len(cells) < self.columns:
             return None
         size, time = line.size(cells[self.size]), line.decimal(cells[self.time])
-        line.check_rate(size, time, self.time_unit, line.decimal(cells[self.rate]), self.rate_unit)
+        rate = line.decimal(cells[self.rate])
+        line.check_rate(size, time, self.time_unit, rate, self.rate_unit)
+        # A time with one digit left, as in 0.000002, may be off by half.
+        if len(time.as_tuple().digits) == 1 and len(rate.as_tuple().digits) > 2:
+            return Row(size, 8 * size / (float(rate) * self.rate_unit))
         return Row(size, float(time) * self.time_unit)
 
 
@@ -41,14 +45,10 @@ def tables(lines: Sequence[Line]) -> list[Table]:
         return []
     layout = _layout(body[0])
     name = f"NetPIPE {layout.version}"
-    start = [layout.read_row(line) for line in body[: len(_DOUBLED_START)]]
+    start = [layout.read_row(line) for line in body[: len(_DOUBLED_START)] if line.ended]
     if [row.bytes for row in start if row] == _DOUBLED_START:
         return [Table(body[0], f"{name} with -2 or --bidir, whose sizes count double,", unfit=BIDIRECTIONAL)]
-    table = Table(body[0], name, body, layout.read_row)
-    strays = (line for line in lines if line.number > body[0].number and line.cells() and not line.is_row())
-    if stray := next(strays, None):
-        table.remarks.append(f"Line {stray.number} is not a row of numbers; such lines were left out.")
-    return [table]
+    return [Table(body[0], name, body, layout.read_row)]
 
 
 def _layout(first: Line) -> _Layout:

@@ -13,13 +13,16 @@ from cowsim.calibrate.measurement import Measurement
 from cowsim.errors import InputError
 from cowsim.netpipe import Row
 
+MOST_LINES = 100_000
 MOST_ROWS = 10_000
 LARGEST_SIZE = 2**30
 SHORTEST_TIME, LONGEST_LATENCY = 1e-9, 10.0
 
 _LONGEST_LINE = 1000
-# Colours, and the rank that mpirun --tag-output, srun --label or mpiexec -l puts before each line.
-_DECORATION = re.compile(r"\x1b\[[\d;]*m|(?:\w{3} \w{3} [ \d:]+)?\[[\w,]+\]<std(?:out|err)>:|^\[\d+\] ")
+# Colours, a mail's quote marks, and the rank from mpirun --tag-output, srun --label or mpiexec -l.
+_DECORATION = re.compile(
+    r"\x1b\[[\d;]*m|^>[> ]*|(?:\w{3} \w{3} [ \d:]+)?\[[\w,]+\]<std(?:out|err)>:|^\[\d+\] "
+)
 _RANK_LABEL = re.compile(r"^\s*\d+:(?!\s*[\d.]+\s*(?:bytes|[KMG]?B)\b)\s")
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+(?:\.\d*)?")
@@ -31,6 +34,8 @@ class Line(NamedTuple):
     file: Path
     number: int
     text: str
+    ended: bool
+    """False if the file stops before this line's end mark."""
 
     def refuse(self, cause: str) -> NoReturn:
         raise InputError(cause, self.file, self.number)
@@ -85,8 +90,13 @@ def _rounded_from(value: Decimal) -> tuple[float, float]:
 
 def lines_of(path: Path, text: str) -> list[Line]:
     """Those that are not blank. No row or title is long, so only the start of a long line is kept."""
+    ends = text.count("\n")
+    if ends > MOST_LINES:
+        raise InputError(f"more than the limit of {MOST_LINES} lines", path, MOST_LINES + 1)
     rows = (_DECORATION.sub("", row[:_LONGEST_LINE].replace("\0", "?")) for row in text.split("\n"))
-    lines = (Line(path, number, _RANK_LABEL.sub("", row)) for number, row in enumerate(rows, 1))
+    lines = (
+        Line(path, number, _RANK_LABEL.sub("", row), number <= ends) for number, row in enumerate(rows, 1)
+    )
     return [line for line in lines if line.text.strip(' \t\xa0,;|"')]
 
 
@@ -115,21 +125,46 @@ class Table:
     """What kind of benchmark it is, if that kind cannot be used."""
     remarks: list[str] = field(default_factory=list)
 
-    def measurement(self) -> Measurement:
+    def measurement(self, lines: Sequence[Line]) -> Measurement:
+        """`lines` are those of the whole file."""
         if len(self.body) > MOST_ROWS:
             self.body[MOST_ROWS].refuse(f"more than the limit of {MOST_ROWS} rows")
-        rows = []
-        for line in self.body:
-            if row := self.read_row(line):
-                rows.append(_checked(row, line))
-            elif line is self.body[-1]:
-                self.remarks.append(f"Line {line.number} is cut short, and was left out.")
-            else:
-                line.refuse(f"this row of {self.benchmark} has too few columns")
+        rows = self._first_run()
         if not any(row.bytes for row in rows):
             self.title.refuse(f"{self.benchmark} has no results here for a size above 0")
+        read = {line.number for line in self.body[: len(rows)]}
+        unread = set(range(min(read), max(read))) - read
+        if stray := next((line for line in lines if line.number in unread and line.cells()), None):
+            self.remarks.append(f"Line {stray.number} is not a row of the table; such lines were left out.")
         rows.sort(key=lambda row: row.bytes)
         return Measurement(self.title.file, self.benchmark, tuple(rows), self.windowed, tuple(self.remarks))
+
+    def _first_run(self) -> list[Row]:
+        """Another run starts where the sizes fall back to one that is measured already."""
+        rows: list[Row] = []
+        sizes = set()
+        for line in self.body:
+            last = line is self.body[-1]
+            row = None if last and self._stops_in_a_number() else self.read_row(line)
+            if row is None:
+                if not last:
+                    line.refuse(f"this row of {self.benchmark} is cut short, or has too few columns")
+                self.remarks.append(f"Line {line.number} is cut short, and was left out.")
+            elif row.bytes in sizes and 2 * row.bytes < rows[-1].bytes:
+                self.remarks.append(f"The sizes start again at line {line.number}; used only the first run.")
+                break
+            else:
+                rows.append(_checked(row, line))
+                sizes.add(row.bytes)
+        return rows
+
+    def _stops_in_a_number(self) -> bool:
+        """The file ends in a number with fewer decimals than that of every row above."""
+        if self.body[-1].ended:
+            return False
+        numbers = (re.search(r"\d(?:[.,](\d*))?\s*$", line.text) for line in self.body)
+        *above, last = (len(number[1] or "") if number else 0 for number in numbers)
+        return len(above) > 1 and last < min(above) == max(above)
 
 
 def _checked(row: Row, line: Line) -> Row:

@@ -11,10 +11,11 @@ from cowsim.campaign import Job, run_campaign
 from cowsim.errors import InputError
 from cowsim.report import Table
 from cowsim.results import Results
-from cowsim.studies.hosts.comparison import Point
+from cowsim.studies.hosts.comparison import Point, worst_error
 
 _STEP = 0.02  # wide enough for a difference to rise above the roughness of a packet simulation
 _MOST_STEPS = 15
+_POOR_FIT_PERCENT = 20
 
 
 @dataclass(frozen=True)
@@ -94,12 +95,21 @@ def refit(fit: Fit, overrides: Sequence[str] = ()) -> Fitted:
         unfitted = simulate({})
         guesses = [_first_guess(unfitted, constant, fit.jobs[0].config) for constant in fit.constants]
 
+        def points(results: Results) -> Sequence[Point]:
+            try:
+                return fit.points(results)
+            except LookupError:
+                raise InputError(
+                    "with these settings the runs do not measure every published point; "
+                    "leave their sizes and their length as they are"
+                ) from None
+
         def scaled(factors: Iterable[float], digits: int = 6) -> dict[str, str]:
             parts = zip(fit.constants, guesses, factors, strict=True)
             return {each.key: f"{guess * factor:.{digits}g}{each.unit}" for each, guess, factor in parts}
 
         def misses(factors: Iterable[float]) -> Sequence[float]:
-            return fit.misses(fit.points(simulate(scaled(factors))))
+            return fit.misses(points(simulate(scaled(factors))))
 
         solution = least_squares(
             misses,
@@ -109,5 +119,11 @@ def refit(fit: Fit, overrides: Sequence[str] = ()) -> Fitted:
             xtol=1e-3,
             max_nfev=_MOST_STEPS,
         )
+        for constant, effects in zip(fit.constants, solution.jac.T, strict=True):
+            if not effects.any():
+                warnings.append(f"{constant.key} is not fitted: near this value it moves no point")
         settings = scaled(solution.x, digits=3)
-        return Fitted(settings, fit.points(simulate(settings)), warnings)
+        found = points(simulate(settings))
+        if (worst := worst_error(found)) > _POOR_FIT_PERCENT:
+            warnings.append(f"the fit misses a point by {worst:.0f}%; try other first guesses or assumptions")
+        return Fitted(settings, found, warnings)

@@ -92,6 +92,10 @@ def test_pgping_takes_a_batch():
     assert row["seconds"] == approx(0.79e-6, rel=0.05)
 
 
+def test_pgping_takes_one_long_size():
+    assert [row["bytes"] for row in cowsim_json("pgping", "--smallest", 128)] == [128]
+
+
 def test_more_than_a_gibibyte_in_flight_is_refused():
     with pytest.raises(InputError, match="more than 1 GiB"):
         simulate(GETS + "**.batch = 2000\n**.largestSize = 1MiB")

@@ -19,12 +19,16 @@ def command(
     smallest: Annotated[
         int, typer.Option(min=1, max=2**30, metavar="BYTES", help="Sizes double from here.")
     ] = 4,
-    largest: Annotated[int, typer.Option(min=1, max=2**30, metavar="BYTES", help="No size is larger.")] = 64,
+    largest: Annotated[
+        int | None,
+        typer.Option(min=1, max=2**30, metavar="BYTES", help="No size is larger. 64, or --smallest if more."),
+    ] = None,
     batch: Annotated[int, typer.Option("-b", "--batch", min=1, max=2**16, help="Gets issued at a time.")] = 1,
     kernel: KernelChoice = Kernel.EMBEDDED,
     json: JsonOutput = False,
 ) -> None:
     """Time remote gets on Elan4, blocking or in batches."""
+    largest = largest or max(smallest, 64)
     if largest < smallest:
         raise InputError(f"--largest is {largest}, which is less than --smallest")
     overrides = [f"**.smallestSize = {smallest}B", f"**.largestSize = {largest}B", f"**.batch = {batch}"]

@@ -118,6 +118,12 @@ def test_a_single_large_size_determines_nothing():
     assert abs(calibration.points[0].error_percent) < 0.01
 
 
+def test_a_poor_fit_is_said_to_be_one(known):
+    falling = calibrate(measured(made.rows(time=lambda size: 1e-3 / size**0.3)))
+    assert "fits poorly" in falling.remarks[-1]
+    assert not known.remarks
+
+
 def test_too_much_to_simulate_is_refused():
     with pytest.raises(InputError, match="limit of 256 GiB"):
         calibrate(measured(made.rows(range(2**29, 2**29 + 300))))
@@ -179,6 +185,18 @@ def test_a_refusal_loses_no_file(tmp_path):
     assert "imb.out:2: IMB Bcast is a collective benchmark" in done.stderr
     assert "different" in cowsim("calibrate", "imb.out", "--out", "imb.out", cwd=tmp_path, status=2).stderr
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"imb.out": text, "old.ini": "old"}
+
+
+def test_a_profile_that_cannot_be_written_keeps_the_earlier_plot(tmp_path):
+    (tmp_path / "np.out").write_text(made.netpipe3(made.rows()))
+    (tmp_path / "old.svg").write_text("old")
+    cowsim("calibrate", "np.out", "--out", "np.out/mine.ini", "--plot", "old.svg", cwd=tmp_path, status=2)
+    assert (tmp_path / "old.svg").read_text() == "old"
+
+
+def test_a_link_to_itself_is_bad_input(tmp_path):
+    (tmp_path / "loop").symlink_to("loop")
+    assert "loop: cannot read" in cowsim("calibrate", "loop", cwd=tmp_path, status=2).stderr
 
 
 @pytest.mark.omnetpp

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
+from cowsim.config.ini import load_ini
 from cowsim.errors import InputError
 from cowsim.netpipe import PROFILES, Row, curve_of, find_profile, np_out_text, peak_mbps, run_profile
 from cowsim.netpipe.graphs import netpipe_figure
@@ -61,9 +62,22 @@ def test_the_three_graphs_are_drawn(myrinet):
     assert {axes.get_xscale() for axes in panels} == {"log"}
 
 
+def test_a_narrow_range_of_times_is_shown_in_whole_decades():
+    (axes,) = netpipe_figure({"a": [Row(1, 16e-6), Row(8, 16.2e-6)]}, ["signature"]).axes
+    assert axes.get_xlim() == approx((1e-5, 1e-4))
+
+
 def test_myrinet_has_the_latency_and_peak_of_gm(myrinet):
     assert myrinet[0][0]["seconds"] == approx(16e-6, rel=0.01)
     assert max(row["mbps"] for row in myrinet[0]) == approx(800, rel=0.01)
+
+
+def test_tcp_over_myrinet_has_the_bus_of_raw_myrinet():
+    def bus(profile):
+        entries = load_ini(profile.file).entries(profile.config)
+        return {entry.key: entry.value for entry in reversed(entries) if ".bus" in entry.key}
+
+    assert bus(PROFILES["myrinet-ip"]) == bus(PROFILES["myrinet"]) != {}
 
 
 def test_myrinet_with_free_hosts_fills_the_wire():
@@ -108,6 +122,40 @@ def test_a_failed_run_keeps_the_earlier_np_out(tmp_path):
     out.write_text("earlier")
     assert "cors" in cowsim("netpipe", "gamma", "--set", "**.cors = 2", "--out", out, status=2).stderr
     assert out.read_text() == "earlier"
+
+
+PROFILE = "[General]\nnetwork = cowsim.networks.NodePair\n*.node[0].app[0].peer = 1\n**.largestSize = 2B\n"
+
+
+def test_np_out_never_replaces_the_profile(tmp_path):
+    (tmp_path / "mine.ini").write_text(PROFILE)
+    (tmp_path / "link").symlink_to("mine.ini")
+    done = cowsim("netpipe", "mine.ini", "--out", "link", cwd=tmp_path, status=2)
+    assert "the profile and --out must be different files" in done.stderr
+    assert (tmp_path / "mine.ini").read_text() == PROFILE
+
+
+def test_graphs_that_cannot_be_written_keep_the_earlier_np_out(tmp_path):
+    (tmp_path / "np.out").write_text("earlier")
+    (tmp_path / "file").touch()
+    cowsim(
+        "netpipe", "elan4", "--largest", 2, "--out", "np.out", "--graphs", "file/a", cwd=tmp_path, status=2
+    )
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"np.out": "earlier", "file": ""}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (PROFILE + "*.links = ${links=1,2}", r"sweeps \$links"),
+        (PROFILE + "sim-time-limit = 1ns", r"measured no size in \[General\]"),
+    ],
+    ids=["sweep", "no time"],
+)
+def test_a_profile_must_give_one_curve(tmp_path, text, cause):
+    (tmp_path / "mine.ini").write_text(text)
+    with pytest.raises(InputError, match=f"mine.ini: .*{cause}"):
+        run_profile(find_profile(str(tmp_path / "mine.ini")))
 
 
 def test_without_inet_a_tcp_profile_says_what_to_install():

@@ -7,7 +7,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from cowsim.calibrate.calibration import Calibration, Point
-from cowsim.files import replacing
 from cowsim.report.style import COLOURS, new_figure, styled
 
 
@@ -49,6 +48,6 @@ def _mark(axes: Axes, points: list[Point], value: Callable[[Point], float]) -> N
             axes.plot(sizes, list(map(value, some)), marker, color=colour, fillstyle="none", label=label)
 
 
-def save_plot(calibration: Calibration, path: Path) -> None:
-    with styled(), replacing(path) as partial:
-        calibration_figure(calibration).savefig(partial, format=path.suffix[1:].lower())
+def save_plot(calibration: Calibration, file_format: str, path: Path) -> None:
+    with styled():
+        calibration_figure(calibration).savefig(path, format=file_format)

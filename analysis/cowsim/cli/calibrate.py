@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import textwrap
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cowsim.cli.destinations import require_different, text_writer, write_together
 from cowsim.cli.options import JsonOutput, KernelChoice, Seed
 from cowsim.cli.output import print_json, print_table
 from cowsim.errors import InputError
-from cowsim.files import write_text
 from cowsim.kernels import Kernel
 
 if TYPE_CHECKING:
@@ -45,16 +46,14 @@ def command(
     plot = plot or (out.with_suffix(".png") if out else None)
     if plot and plot.suffix.lower() not in _PICTURES:
         raise InputError(f"--plot: the name must end in one of {', '.join(_PICTURES)}", plot)
-    files = [path.resolve() for path in (file, out, plot) if path]
-    if len(set(files)) < len(files):
-        raise InputError("the measurement, the profile (--out) and the plot must be three different files")
+    require_different({"the measurement": file, "the profile (--out)": out, "the plot": plot})
     calibration = calibrate(read_measurement(file), kernel, all_sizes, seed)
+    writers = {out: text_writer(calibration.profile)} if out else {}
     if plot:
         from cowsim.calibrate.plot import save_plot
 
-        save_plot(calibration, plot)
-    if out:
-        write_text(out, calibration.profile)
+        writers[plot] = partial(save_plot, calibration, plot.suffix[1:].lower())
+    write_together(writers)
     if as_json:
         print_json(calibration.as_dict())
         return

@@ -1,26 +1,33 @@
 """`cowsim netpipe`: NetPIPE's ping-pong on a simulated interconnect."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from cowsim.cli.destinations import require_different, text_writer, write_together
 from cowsim.cli.options import JsonOutput, KernelChoice, Seed
 from cowsim.cli.output import print_json, print_table
-from cowsim.files import replacing, write_text
 from cowsim.kernels import Kernel
 from cowsim.netpipe import PROFILES, Row, find_profile, np_out_text, run_profile
 
 
-def _save_graphs(folder: Path, title: str, curve: Sequence[Row]) -> None:
-    from cowsim.netpipe.graphs import GRAPHS, netpipe_figure
+def _graph_files(folder: Path | None) -> dict[str, Path]:
+    if folder is None:
+        return {}
+    from cowsim.netpipe.graphs import GRAPHS
+
+    return {graph: folder / f"{graph}.png" for graph in GRAPHS}
+
+
+def _save_graph(graph: str, title: str, curve: Sequence[Row], path: Path) -> None:
+    from cowsim.netpipe.graphs import netpipe_figure
     from cowsim.report.style import styled
 
     with styled():
-        for graph in GRAPHS:
-            with replacing(folder / f"{graph}.png") as partial:
-                netpipe_figure({title: curve}, [graph]).savefig(partial, format="png")
+        netpipe_figure({title: curve}, [graph]).savefig(path, format="png")
 
 
 def command(
@@ -50,14 +57,16 @@ def command(
 ) -> None:
     """Measure one-way time and throughput against block size, as NetPIPE does."""
     chosen = find_profile(profile)
+    pictures = _graph_files(graphs)
+    roles = {f"the {graph} graph": path for graph, path in pictures.items()}
+    require_different({"the profile": chosen.file, "--out": out, "--graphs": graphs, **roles})
     overrides = [*(settings or ()), f"seed-set = {seed}"]
     if largest is not None:
         overrides.append(f"**.largestSize = {largest}B")
     curve = run_profile(chosen, kernel, overrides)
-    if out:
-        write_text(out, np_out_text(curve))
-    if graphs:
-        _save_graphs(graphs, chosen.title, curve)
+    writers = {out: text_writer(np_out_text(curve))} if out else {}
+    writers |= {path: partial(_save_graph, graph, chosen.title, curve) for graph, path in pictures.items()}
+    write_together(writers)
     if json:
         print_json([row.as_dict() for row in curve])
     else:

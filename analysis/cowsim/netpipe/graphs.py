@@ -1,5 +1,6 @@
 """NetPIPE's three graphs. Each draws labelled curves on given axes, so that others can be laid over them."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from matplotlib.axes import Axes
@@ -24,6 +25,11 @@ def _draw(axes: Axes, curves: Curves, title: str, x: str, y: str) -> None:
             marker="." if len(curve) < 20 else "",
         )
     axes.set(title=title, xlabel=_LABELS[x], ylabel=_LABELS[y], xscale="log")
+    low, high = axes.get_xlim()
+    if high < 10 * low:
+        # Within a decade every minor tick gets a label, and they run into each other.
+        axes.set_xlim(10.0 ** math.floor(math.log10(low)), 10.0 ** math.ceil(math.log10(high)), auto=None)
+        axes.xaxis.set_minor_formatter("")
 
 
 def draw_throughput(axes: Axes, curves: Curves) -> None:

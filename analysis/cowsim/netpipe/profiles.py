@@ -35,10 +35,14 @@ class Profile:
     overrides: tuple[str, ...] = ()
     ini: str = "omnetpp.ini"
 
+    @property
+    def file(self) -> Path:
+        return SIMULATIONS / self.folder / self.ini
+
     def job(self, overrides: Sequence[str] = ()) -> Job:
         from cowsim.campaign import Job
 
-        return Job(SIMULATIONS / self.folder / self.ini, self.config, "", (*overrides, *self.overrides))
+        return Job(self.file, self.config, "", (*overrides, *self.overrides))
 
 
 def inet_profile(ini: str, config: str, title: str) -> Profile:
@@ -110,7 +114,11 @@ def simulate_profile(profile: Profile, kernel: Kernel, overrides: Sequence[str])
 def run_profile(
     profile: Profile, kernel: Kernel = Kernel.EMBEDDED, overrides: Sequence[str] = ()
 ) -> list[Row]:
-    curve = curve_of(simulate_profile(profile, kernel, [*overrides, NO_NP_OUT]))
+    results = simulate_profile(profile, kernel, [*overrides, NO_NP_OUT])
+    if swept := [name for name in results.itervars if results.runs[name].nunique() > 1]:
+        raise InputError(f"a profile is one curve, but this sweeps ${swept[0]}; use cowsim run", profile.file)
+    curve = curve_of(results)
     if not curve:
-        raise InputError("the run ended before NetPIPE had measured a size")
+        cause = f"NetPIPE measured no size in [{profile.config}]: no NetPipeApp has a peer, or time ran out"
+        raise InputError(cause, profile.file)
     return curve

@@ -48,6 +48,13 @@ def test_ned_round_trip_keeps_cables_and_names(awkward, tmp_path, name):
     assert [node.name for _, _, node in back.nodes()] == [node.name for _, _, node in awkward.nodes()]
 
 
+def test_names_in_ned_survive_trailing_blanks(awkward, tmp_path):
+    file = tmp_path / "Net.ned"
+    back = again(awkward, file)
+    file.write_text(file.read_text().replace("\n", " \n"))
+    assert load_topology(file).switches == back.switches
+
+
 def test_an_edge_list_gives_the_same_ports(tmp_path):
     network = load_topology("random:16:3")
     assert again(network, tmp_path / "net.txt").links == network.links

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from collections import Counter
 from decimal import Decimal
 from typing import NamedTuple
@@ -187,9 +188,26 @@ def _take_count_row(rows: list[_Row], draft: Draft) -> list[int]:
     return [switches, len(rows)]
 
 
+def _report_lookalikes(draft: Draft) -> None:
+    """No switch is declared, so a slip in a name makes another one."""
+    spellings: dict[str, str] = {}
+    for device in draft.devices.values():
+        plain = unicodedata.normalize("NFKC", device.name).casefold().rstrip(".,;")
+        if (first := spellings.setdefault(plain, device.name)) != device.name:
+            draft.warn(f"took {first!r} and {device.name!r} for different switches", device.line)
+            return
+
+
 def _report_guesses(rows: list[_Row], headings: list[str], counts: list[int], draft: Draft) -> None:
-    if not headings and (wide := next((row for row in rows if len(row.cells) > 2), None)):
+    if len(headings) <= 2 and (wide := next((row for row in rows if len(row.cells) > 2), None)):
         draft.warn("ignored the columns after the second; head one metres or cycles to use it", wide.line)
+    ends = _end_columns(headings) or (0, 1)
+    for place, name in enumerate(headings):
+        if name and place not in ends and name not in EDGE_ATTRIBUTES:
+            draft.warn(
+                f"ignored the column {name[:40]!r}; each row is one cable, of metres or cycles if given"
+            )
+    _report_lookalikes(draft)
     arcs = Counter((cable.a, cable.b) for cable in draft.cables if cable.a != cable.b)
     returned = next((cable for cable in draft.cables if (cable.b, cable.a) in arcs), None)
     if returned and any(arcs[b, a] != times for (a, b), times in arcs.items()):

@@ -16,7 +16,7 @@ _SWITCH_WORD = re.compile(r"switch|router|bridge|hub|crossbar", re.IGNORECASE)
 _HOST_WORD = re.compile(r"host|server|client|computer|terminal|endpoint|hca", re.IGNORECASE)
 _PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
 # As an export records the names that NED has no place for.
-_NAME = re.compile(r'^[ \t]*// (\w+\[\d+\]) is ("(?:[^"\\\x00-\x1f]|\\["\\])*")$', re.MULTILINE)
+_NAME = re.compile(r'^[ \t]*// (\w+\[\d+\]) is ("(?:[^"\\\x00-\x1f]|\\["\\])*")[ \t]*$', re.MULTILINE)
 
 
 def read(text: str, draft: Draft) -> None:

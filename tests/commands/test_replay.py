@@ -98,3 +98,8 @@ def test_odd_file_names_stay_text(cli, kernel):
     shutil.copytree(REPLAY / "by-hand", folder)
     done = cli(f"replay --kernel {kernel}", folder / "links.txt", folder / "packets.csv")
     assert done.out == (folder / "expected.csv").read_text()
+
+
+def test_a_table_may_have_the_name_of_a_routing(cli):
+    cli("routes ring:5 --routing UD_ITB --out DFS")
+    assert cli("routes ring:5 --routes DFS --json").json["mean_itbs"] > 0

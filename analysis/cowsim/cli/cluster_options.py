@@ -39,7 +39,7 @@ def one_routing(routing: str | None, routes: Path | None) -> str | Path:
 def existing_table(routes: Path) -> Path:
     if not routes.is_file():
         raise InputError(f"--routes: there is no file {routes}")
-    return routes
+    return routes if routes.suffix else routes.absolute()  # a file DFS is not the routing DFS
 
 
 def _option(name: str, kind: Any, default: object, panel: str, text: str, **more: Any) -> inspect.Parameter:

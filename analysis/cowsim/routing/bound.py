@@ -79,7 +79,7 @@ def concurrent_flow(network: RouteAnalysis) -> float | None:
     # Each host sends one message; minimise the time that the busiest cable needs.
     capacities = np.array(list(cables.values()), float)
     conservation = sparse.block_diag(flows)
-    solution = optimize.linprog(  # type: ignore[call-overload]  # its stubs lack sparse matrices
+    solution = optimize.linprog(  # type: ignore[call-overload, unused-ignore]  # stubs lack sparse
         np.append(np.zeros(conservation.shape[1]), 1),
         A_ub=sparse.hstack([*times, sparse.csr_matrix(-capacities[:, None])]),
         b_ub=np.zeros(len(cables)),

@@ -120,3 +120,12 @@ def test_a_model_that_only_omnetpp_resolves_is_reused_until_its_input_changes(cl
     assert Path("results/d.csv").is_file()
     Path("study/links.txt").write_text("0 1\n1 2\n")
     assert cli(f"{line} --kernel omnetpp").json["simulated"] == 1
+
+
+def test_an_output_that_is_an_input_is_refused_with_its_line(cli):
+    before = Path("study/links.txt").read_text()
+    Path("study/my.ini").write_text(INI.replace("repeat = 2", '**.deliveryFile = "links.txt"'))
+    assert (
+        "my.ini:9: deliveryFile: this command already uses" in cli("run study/my.ini -c Sweep", status=2).err
+    )
+    assert Path("study/links.txt").read_text() == before

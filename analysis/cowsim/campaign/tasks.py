@@ -1,6 +1,7 @@
 """What the driver needs of a kernel: runs to prepare, and tasks to simulate."""
 
 import json
+import re
 import zipfile
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,6 +15,7 @@ from cowsim.campaign.records import Job
 from cowsim.config import Manifest, Run
 from cowsim.config.ini import load_ini
 from cowsim.errors import CowsimError
+from cowsim.resultfile import split
 
 SCALARS = "scalars.sca"
 VECTORS = "vectors.vec"
@@ -102,7 +104,9 @@ class PlannedRun(ABC):
 
     def protect_inputs(self, manifest: Manifest) -> None:
         inputs = [*manifest.input_files, *(path for path, _ in load_ini(self.run.ini).stamps)]
-        refuse_overwriting(inputs, [("an output file parameter", path) for path in manifest.output_files])
+        records = map(split, re.findall(r"^par \S+ output .*$", manifest.text, re.MULTILINE))
+        outputs = {Path(path): f"{origin}: {name}" for _, name, _, path, origin in records if path}
+        refuse_overwriting(inputs, [(setting, path) for path, setting in outputs.items()])
 
     @abstractmethod
     def prepare(self) -> Prepared: ...

@@ -141,6 +141,10 @@ def test_appended_runs_are_not_mixed(read, layout):
     assert "only the first run" in measurement.remarks[0]
 
 
+def test_an_appended_run_may_start_at_a_smaller_size(read):
+    assert values(read(made.console3(ROWS[12:]) + made.console3(ROWS))) == expected(ROWS[12:])
+
+
 def test_falling_sizes_are_one_run(read):
     assert values(read(made.osu(ROWS[::-1]))) == expected()
 

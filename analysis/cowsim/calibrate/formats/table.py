@@ -129,7 +129,7 @@ class Table:
         """`lines` are those of the whole file."""
         if len(self.body) > MOST_ROWS:
             self.body[MOST_ROWS].refuse(f"more than the limit of {MOST_ROWS} rows")
-        rows = self._first_run()
+        rows = self._first_run(self._rows())
         if not any(row.bytes for row in rows):
             self.title.refuse(f"{self.benchmark} has no results here for a size above 0")
         read = {line.number for line in self.body[: len(rows)]}
@@ -139,24 +139,27 @@ class Table:
         rows.sort(key=lambda row: row.bytes)
         return Measurement(self.title.file, self.benchmark, tuple(rows), self.windowed, tuple(self.remarks))
 
-    def _first_run(self) -> list[Row]:
-        """Another run starts where the sizes fall back to one that is measured already."""
-        rows: list[Row] = []
-        sizes = set()
+    def _rows(self) -> list[Row]:
+        rows = []
         for line in self.body:
             last = line is self.body[-1]
-            row = None if last and self._stops_in_a_number() else self.read_row(line)
-            if row is None:
-                if not last:
-                    line.refuse(f"this row of {self.benchmark} is cut short, or has too few columns")
-                self.remarks.append(f"Line {line.number} is cut short, and was left out.")
-            elif row.bytes in sizes and 2 * row.bytes < rows[-1].bytes:
-                self.remarks.append(f"The sizes start again at line {line.number}; used only the first run.")
-                break
-            else:
+            if row := None if last and self._stops_in_a_number() else self.read_row(line):
                 rows.append(_checked(row, line))
-                sizes.add(row.bytes)
+            elif last:
+                self.remarks.append(f"Line {line.number} is cut short, and was left out.")
+            else:
+                line.refuse(f"this row of {self.benchmark} is cut short, or has too few columns")
         return rows
+
+    def _first_run(self, rows: list[Row]) -> list[Row]:
+        """Another run starts where the sizes fall back, if it measures some of them again."""
+        sizes = [row.bytes for row in rows]
+        fall = next((at for at in range(1, len(rows)) if 2 * sizes[at] < sizes[at - 1]), len(rows))
+        if set(sizes[:fall]).isdisjoint(sizes[fall:]):
+            return rows
+        line = self.body[fall].number
+        self.remarks.append(f"The sizes start again at line {line}; used only the first run.")
+        return rows[:fall]
 
     def _stops_in_a_number(self) -> bool:
         """The file ends in a number with fewer decimals than that of every row above."""

@@ -1,4 +1,4 @@
-"""Cores, bus, NICs and switches, against sums and rates worked out by hand."""
+"""Cores, bus, NICs and switches, against closed-form sums and rates."""
 
 import pytest
 from pytest import approx

@@ -1,4 +1,4 @@
-"""Each interface and wiring, with hosts that cost nothing, against times and rates worked out by hand."""
+"""Each interface and wiring, with hosts that cost nothing, against closed-form times and rates."""
 
 import pytest
 

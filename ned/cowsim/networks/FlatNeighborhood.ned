@@ -6,8 +6,8 @@ import cowsim.hosts.Wire;
 import cowsim.hosts.ethernet.EthernetSwitch;
 
 //
-// A flat neighborhood network: every pair of nodes shares a switch, and the
-// switches are not linked. One further NIC of each node is kept for IP, and
+// A flat neighborhood network: any two nodes have a switch in common, and no
+// cable joins two switches. One further NIC of each node is kept for IP, and
 // reaches a file server, whose address follows those of the nodes.
 //
 network FlatNeighborhood

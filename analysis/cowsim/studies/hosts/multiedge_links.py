@@ -25,7 +25,7 @@ def scheduling(results: Results) -> list[Block]:
     unequal, loaded = frame.iloc[:, 1] / frame.iloc[:, 0]
     return [
         Claim(
-            "On unequal or loaded links, dynamic scheduling beats round robin.",
+            "The dynamic scheduler is faster than round robin where links differ in speed or load.",
             bool(min(unequal, loaded) > 1),
             f"It is {unequal:.1f} times as fast on unequal links, and {loaded:.1f} times on loaded ones.",
         ),

@@ -82,7 +82,7 @@ def _operating_systems(measured: Measured) -> list[Block]:
 
 
 def _duplex_mismatch(measured: Measured) -> list[Block]:
-    statement = "A duplex mismatch wrecks throughput, through late collisions and lost frames."
+    statement = "With mismatched duplex modes, frames collide late and are lost, and the rate collapses."
     if not measured.has(*_DUPLEX):
         return [Claim(statement, None)]
     rates = [measured.curves[config][-1].mbps for config in _DUPLEX]

@@ -163,7 +163,7 @@ def test_a_measurement_is_not_taken_for_a_profile(tmp_path):
 
 
 def test_from_a_file_to_netpipe(tmp_path):
-    name = 'np "${x}" #1.out'
+    name = 'np "${x}" #1\udcff.out'
     (tmp_path / name).write_text(made.netpipe3(made.rows(made.TRIPLETS)))
     facts = cowsim_json("calibrate", name, "--out", "mine.ini", cwd=tmp_path)
     assert (facts["rows"], facts["latency_us"], facts["switch_points"]) == (len(made.TRIPLETS), 10, [12286])

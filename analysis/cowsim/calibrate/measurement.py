@@ -24,6 +24,11 @@ class Measurement:
     """On what was passed over in reading."""
 
     @property
+    def name(self) -> str:
+        """The file's, less any bytes that are not UTF-8."""
+        return self.file.name.encode(errors="replace").decode()
+
+    @property
     def latency_us(self) -> float | None:
         return None if self.windowed else round(self.rows[0].seconds * 1e6, 9)
 

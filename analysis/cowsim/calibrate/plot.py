@@ -33,7 +33,7 @@ def calibration_figure(calibration: Calibration) -> Figure:
         for protocol in calibration.protocols[1:]:
             axes.axvline(protocol.from_size, color="#777777", linestyle=":", linewidth=1)
     time.legend()
-    figure.suptitle(f"{measurement.file.name}: {measurement.benchmark}", parse_math=False)
+    figure.suptitle(f"{measurement.name}: {measurement.benchmark}", parse_math=False)
     return figure
 
 

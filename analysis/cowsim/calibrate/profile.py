@@ -52,7 +52,7 @@ def profile_text(
 ) -> str:
     rate_origin = "not determined" if "bandwidth" in caveats else "fitted"
     lines = [
-        f"# Fitted by cowsim calibrate to {ned_string(measurement.file.name)}.",
+        f"# Fitted by cowsim calibrate to {ned_string(measurement.name)}.",
         *(f"{CAVEAT}{caveat}" for caveat in caveats.values()),
         "",
         "[General]",

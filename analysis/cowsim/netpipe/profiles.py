@@ -87,7 +87,8 @@ def _file_profile(path: Path) -> Profile:
     for line in lines:
         if line.startswith(CAVEAT):
             _warn(f"{path}: {line.removeprefix('# ')}")
-    return Profile(str(path.absolute().parent), "General", path.stem, ini=path.name)
+    title = path.stem.encode(errors="replace").decode().lstrip("_")  # a legend leaves out "_name"
+    return Profile(str(path.absolute().parent), "General", title or "profile", ini=path.name)
 
 
 def simulate_profile(profile: Profile, kernel: Kernel, overrides: Sequence[str]) -> Results:

@@ -159,3 +159,15 @@ def test_linked_switches_are_no_flat_neighborhood():
     linked = STAR.replace("ports=3", "ports=4") + "switch t ports=1\nlink s:3 t:0\n"
     with pytest.raises(InputError, match="only Ethernet NICs can be plugged in"):
         simulate(ON_STAR, linked)
+
+
+@pytest.mark.parametrize(
+    ("lines", "cause"),
+    [
+        ("**.acknowledgeDelay = 0s\n**.resendTimeout = 1ps", "resendTimeout is 1e-12, but must be from"),
+        ("**.callCost = 1000s\n**.rounds = 1000000", "53 days of simulated time"),
+    ],
+)
+def test_times_that_the_clock_cannot_serve_are_refused(lines, cause):
+    with pytest.raises(InputError, match=cause):
+        simulate(PAIR + lines)

@@ -1,6 +1,7 @@
 #include "cowsim/hosts/HostPart.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace cowsim {
 
@@ -35,6 +36,9 @@ void HostPart::sendAt(Picoseconds when, int port, Payload* payload)
 
 Cycles HostPart::cyclesUntil(Picoseconds when) const
 {
+    // Half the clock's range, which leaves room for the work that is reserved ahead.
+    if (when > std::numeric_limits<Picoseconds>::max() / 2)
+        throw InputError(context().path(), "the run passes the limit of 53 days of simulated time");
     return std::max<Cycles>(1, roundUpToCycles(when, context().cycleLength()) - context().now());
 }
 

@@ -31,7 +31,7 @@ void FrameProtocol::configure()
     sendQueue = static_cast<std::size_t>(intParameter("sendQueue", 1, 4096));
     acknowledgeEvery = std::min(windowFrames, intParameter("acknowledgeEvery", 1, 4096));
     acknowledgeDelay = timeParameter("acknowledgeDelay");
-    resendTimeout = timeParameter("resendTimeout");
+    resendTimeout = toPicoseconds(doubleParameter("resendTimeout", 1e-6, 1000));
     if (resendTimeout <= acknowledgeDelay)
         refuse("resendTimeout", "must be longer than acknowledgeDelay");
     sendCopies = intParameter("sendCopies", 0, 16);

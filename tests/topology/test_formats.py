@@ -181,6 +181,7 @@ def test_a_guess_is_never_silent(read, caplog, text, warning):
         ("SwitchName=a Nodes=n[1-2\n", 1, "brackets"),
         ("SwitchName=a Nodes=n[4-2]\n", 1, "rising range"),
         ("SwitchName=a Nodes=n\nSwitchName=b Switches=c\n", 2, "c, which is not declared"),
+        ('SwitchName="a Nodes=n"\n', 1, "holds another setting"),
         ("SwitchName=a Hosts=n\n", 1, "not 'Hosts=n'"),
         ("network N {\nsubmodules:\na: Missing;\n}", 3, "Missing"),
         ("import inet.node.inet.Router;\nnetwork N {\nsubmodules:\na: Router;\n}", 1, "INET"),

@@ -52,6 +52,8 @@ def _settings(row: str, draft: Draft, line: int) -> dict[str, str]:
             draft.refuse(f"expected SwitchName=, Switches=, Nodes= or LinkSpeed=, not {found!r}", line)
         if setting[1].lower() in settings:
             draft.refuse(f"{setting[1]} is given twice", line)
+        if "=" in setting[2]:
+            draft.refuse(f"the value of {setting[1]} holds another setting: {setting[2]}", line)
         settings[setting[1].lower()] = setting[2].strip('"')
         position = setting.end()
     return settings

@@ -46,12 +46,12 @@ def _means(points: pd.DataFrame, metric: Metric, paper: pd.DataFrame) -> pd.Data
 def _table(means: pd.DataFrame, metric: Metric) -> Table:
     def spread(values: "pd.Series[float] | pd.Series[bool]") -> pd.DataFrame:
         cells = means.assign(cell=values).pivot(index=[*ROW, "paper_avg"], columns="choice", values="cell")
-        return cells[means["choice"].unique()]
+        return cells.reindex(columns=means["choice"].unique())
 
     frame = spread(means["avg"]).map("{:.2f}".format, na_action="ignore").reset_index()
     frame["traffic"] = frame["traffic"].map(traffic_words)
     frame["paper_avg"] = frame["paper_avg"].map("{:.2f}".format)
-    frame.columns = pd.Index([name.removesuffix("_avg").capitalize() for name in frame])
+    frame.columns = pd.Index([name.removesuffix("_avg").capitalize() for name in frame.columns])
     rows, columns = spread(metric.misses(means)).eq(True).to_numpy().nonzero()
     marked = frozenset(zip(rows.tolist(), (columns + len(ROW) + 1).tolist(), strict=True))
     caption = f"{metric.label}, as means. Shaded ones are more than {metric.agreement} from the paper's."

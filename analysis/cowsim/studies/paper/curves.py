@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib.figure
 import numpy as np
@@ -24,7 +25,7 @@ from cowsim.studies.paper.points import (
 _TALLEST = 3.5  # times the lowest latency of the panel
 _ACCEPTED = "Accepted traffic (flits/ns/host)"
 _PART_COLOURS = ("#bbbbbb", "#56b4e9", "#e69f00", "#cc79a7")
-_STATE_MARKS: dict[str, dict[str, str]] = {
+_STATE_MARKS: dict[str, dict[str, Any]] = {
     "steady": {},
     "saturated": {"markerfacecolor": "white"},
     "too short": {"marker": "x"},
@@ -54,10 +55,12 @@ class Curves:
         """Read off each curve at the tables' low load, or at its first point if that lies higher."""
         low_loads = LOW_LOAD_SHARE * self.saturation()["UD"].dropna()
         latency = pd.DataFrame(np.nan, self.saturation().index, list(self.routings))
-        for (*network, routing), curve in self.points.sort_values("step").groupby([*NETWORK, "routing"]):
-            if tuple(network) in low_loads.index:
-                load = low_loads[tuple(network)]
-                latency.loc[tuple(network), routing] = np.interp(load, curve["offered"], curve["latency"])
+        for key, curve in self.points.sort_values("step").groupby([*NETWORK, "routing"]):
+            network: Any = key[:-1]
+            if network in low_loads.index:
+                latency.loc[network, str(key[-1])] = np.interp(
+                    low_loads[network], curve["offered"], curve["latency"]
+                )
         return latency
 
     def latency_increases(self) -> pd.DataFrame:
@@ -108,8 +111,8 @@ class Curves:
     def _legend(self, figure: matplotlib.figure.Figure) -> None:
         handles = [Line2D([], [], label=routing, **routing_style(routing)) for routing in self.routings]
         for state in filter(set(self.points["state"]).__contains__, _STATE_MARKS):
-            style = {"color": "#888888", "marker": "o", "linestyle": "none"} | _STATE_MARKS[state]
-            handles.append(Line2D([], [], label=state, **style))
+            style: dict[str, Any] = {"marker": "o"} | _STATE_MARKS[state]
+            handles.append(Line2D([], [], label=state, color="#888888", linestyle="none", **style))
         figure.legend(handles=handles, loc="outside upper center", ncols=len(handles))
 
 

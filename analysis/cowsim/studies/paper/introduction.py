@@ -73,8 +73,8 @@ def _draw_agreement(rows: pd.DataFrame) -> matplotlib.figure.Figure:
         axes.plot(ends, ends, color="#888888", linewidth=0.8)
         for index, size in enumerate(_SIZES):
             marks = own[own["switches"] == size]
-            style = series_style(index) | {"linestyle": "none", "markersize": 5}
-            axes.plot(marks["paper_avg"], marks["avg"], label=f"{size} switches", **style)
+            style = series_style(index)
+            axes.plot(marks["paper_avg"], marks["avg"], ls="none", ms=5, label=f"{size} switches", **style)
         axes.set(title=metric.label, xlabel="The paper's mean", ylabel="cowsim's mean")
     panels[0].legend(loc="upper left")
     return figure

@@ -145,7 +145,7 @@ def _explanation(peaks: pd.DataFrame) -> Note:
         "in-transit backlog also lowers what UD_ITB_DET delivers, as under Figure 2."
     )
     ratio = (peaks["UD"] / peaks["UD_ITB_DET"]).dropna()
-    crossings = np.flatnonzero(np.diff(ratio > _PUBLISHED_RATIO))
+    crossings = np.flatnonzero(np.diff(ratio > _PUBLISHED_RATIO)).tolist()
     spans = " and ".join(f"between {ratio.index[at]:g} and {ratio.index[at + 1]:g}" for at in crossings)
     if spans:
         text += f" The ratio passes the paper's {_PUBLISHED_RATIO} at heights {spans} flits/ns/host."
@@ -180,7 +180,7 @@ def _draw_heights(peaks: pd.DataFrame) -> matplotlib.figure.Figure:
     ratio.axhline(_PUBLISHED_RATIO, color="#888888", linestyle="--", label=f"the paper's {_PUBLISHED_RATIO}")
     peak.set_ylabel("Peak latency (µs)")
     ratio.set_ylabel("Ratio of peaks, UD / UD_ITB_DET")
-    for axes, legend_place in ((peak, "lower right"), (ratio, "upper right")):
+    for axes in (peak, ratio):
         for sharing, reading in _READINGS.items():
             height = _PUBLISHED_PULSE / sharing
             axes.axvline(height, color="#888888", linestyle=":", linewidth=1)
@@ -195,5 +195,5 @@ def _draw_heights(peaks: pd.DataFrame) -> matplotlib.figure.Figure:
         axes.set(
             xlabel="Height of the pulse (flits/ns/host)", yscale="log", xlim=(0, 1.15 * _PUBLISHED_PULSE)
         )
-        axes.legend(loc=legend_place, bbox_to_anchor=(0, 0, 0.86, 1))
+        axes.legend(loc="lower right" if axes is peak else "upper right", bbox_to_anchor=(0, 0, 0.86, 1))
     return figure

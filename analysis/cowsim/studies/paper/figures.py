@@ -168,8 +168,9 @@ def _where_slower(curves: Curves) -> list[Block]:
         f"UD_ITB_DET is the slower at {load.min():.1f} to {load.max():.1f} times UD's saturation. There it "
         f"uses {share.min():.0%} to {share.max():.0%} of UD_ITB's ITBs: a host's detector turns off when "
         "its own packets flow freely, and it returns to UD's paths until it meets their congestion again. "
-        "With `offThreshold = 0` most of this gap closes. The small one in throughput, at 64 switches with "
-        "short messages, does not; we have not found its cause."
+        "With `offThreshold = 0` most of this gap closes. So does half of the small one in throughput, at 64 "
+        "switches with short messages. The rest is the start: every detector begins off, and the backlog "
+        "that UD's paths then leave outlasts the warm-up."
     )
     return [Note(text, "Where we differ")]
 

@@ -90,6 +90,33 @@ def test_a_repeater_shares_one_link_without_loss_and_a_switch_does_not_share():
     assert repeated.total("packetDropped:count", "repeater.bus") == 0
 
 
+def test_a_pause_that_comes_after_a_blocks_last_frame_is_lifted():
+    # A slow bus fills the FIFO. If the last full segment passes the mark, the PAUSE reaches the sender in
+    # the gap after the one-byte frame that follows. Left standing, it stops the next block for 33.5 ms.
+    blocks = {segments * 1460 + 1: segments for segments in range(5, 10)}
+    settings = (
+        "**.bus.bitrate=100Mbps",
+        "**.tcp.delayedAcksEnabled=false",
+        "**.warmupRounds=4",
+        "**.rounds=2",
+    )
+    result = run("gigabit-ethernet", "GigabitEthernetFreeHosts", sizes(*blocks), *settings)
+    assert result.total("pauseSent:count") > 0
+    # The bus carries the segments, the short frame, and an ACK for each.
+    on_bus = {size: (full * 1538 + 84 + (full + 1) * 84) * 8 / 100 for size, full in blocks.items()}
+    assert result.microseconds == pytest.approx(on_bus, rel=0.1)
+
+
+def test_a_pause_is_lifted_even_if_it_ends_before_the_last_frame_is_in():
+    marks = ("**.bus.pauseMark=1000B", "**.bus.resumeMark=0B")
+    paused, free = (
+        run("gigabit-ethernet", "GigabitEthernetFreeHosts", sizes(1461), "**.rounds=4", *settings)
+        for settings in (marks, ())
+    )
+    assert paused.total("pauseSent:count") > 0
+    assert paused.microseconds == pytest.approx(free.microseconds, rel=0.1)
+
+
 @pytest.mark.parametrize(("ini", "config"), [("fddi", "FddiFreeHosts"), ("atm", "AtmFreeHosts")])
 def test_tcp_repairs_damaged_frames(ini, config):
     result = run(ini, config, RISING, "**.channel.per=0.02", "**.verifyData=true")

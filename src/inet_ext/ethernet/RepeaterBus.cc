@@ -47,7 +47,7 @@ private:
         std::deque<std::unique_ptr<inet::Packet>> frames;
         std::int64_t bytes = 0;
         bool paused = false;
-        bool justResumed = false;
+        int reminders = 0; ///< coming frames that are to be answered with another resume
     };
 
     static constexpr int longestPause = 0xffff;
@@ -68,12 +68,14 @@ private:
         }
         input.bytes += frame->getByteLength();
         input.frames.push_back(std::move(frame));
-        const bool firstSinceResuming = std::exchange(input.justResumed, false);
+        const bool justResumed = input.reminders > 0;
+        if (justResumed)
+            --input.reminders;
         if (input.bytes > pauseMark && !input.paused) {
             input.paused = true;
             emit(pauseSignal, 1L);
             sendPause(port, longestPause);
-        } else if (firstSinceResuming) {
+        } else if (justResumed) {
             // An INET MAC that got the pause in the gap after its last frame obeys it after its next one,
             // even if it was resumed in between.
             sendPause(port, shortestPause);
@@ -100,7 +102,7 @@ private:
         input.bytes -= frame->getByteLength();
         if (input.paused && input.bytes <= resumeMark) {
             input.paused = false;
-            input.justResumed = true;
+            input.reminders = 2; // the sender's last frame may still be on the wire
             sendPause(port, shortestPause);
         }
 

@@ -4,9 +4,10 @@ import pandas as pd
 import pytest
 
 from cowsim.netpipe import PROFILES, Row
+from cowsim.studies.netpipe.comparison import _wirings
 from cowsim.studies.netpipe.effects import dropouts
 from cowsim.studies.netpipe.history import time_errors
-from cowsim.studies.netpipe.runs import ON_INET, RAW_MYRINET
+from cowsim.studies.netpipe.runs import ON_INET, RAW_MYRINET, Measured
 from cowsim.studies.netpipe.technologies import TECHNOLOGIES, Span
 from support import cowsim_json
 
@@ -25,6 +26,14 @@ def test_a_published_point_is_compared_at_its_own_size():
     points = pd.DataFrame({"seconds": [1e-3, 2e-3], "mbps": [12, 12]})
     errors = time_errors([Row(1000, 1e-3), Row(2000, 2e-3)], points)
     assert errors.to_numpy().tolist() == [pytest.approx([1500, 50])]
+
+
+def test_wirings_are_compared_over_the_sizes_that_all_measured():
+    measured = Measured.__new__(Measured)
+    short = [Row(1, 1e-4), Row(1000, 1e-3)]
+    measured.curves = {"GigabitEthernet": [*short, Row(8000, 2e-3)], "GigabitEthernetSwitch": short}
+    (table,) = _wirings(measured)
+    assert list(table.frame["Peak (Mbit/s)"]) == pytest.approx([8, 8])
 
 
 def test_the_study_draws_the_profiles_of_the_command():

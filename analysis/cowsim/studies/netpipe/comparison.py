@@ -122,8 +122,14 @@ def _closed_forms(measured: Measured) -> list[Block]:
 
 
 def _wirings(measured: Measured) -> list[Block]:
+    curves = list(measured.labelled(_WIRINGS).values())
+    if not curves:
+        return []
+    # A curve that goes on to larger blocks would seem the faster for it.
+    largest = min(curve[-1].bytes for curve in curves)
     frame = summary(measured, _WIRINGS)
-    return [] if frame.empty else [Table(frame, "The same hosts in each wiring.")]
+    frame["Peak (Mbit/s)"] = [peak_mbps([row for row in curve if row.bytes <= largest]) for curve in curves]
+    return [Table(frame, f"The same hosts in each wiring, with blocks of up to {largest:,} bytes.")]
 
 
 def _across_an_itb(measured: Measured) -> list[Block]:

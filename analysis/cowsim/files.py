@@ -1,6 +1,7 @@
 """Reading users' text files, and writing files whole or not at all."""
 
 import codecs
+import errno
 import os
 import uuid
 from collections.abc import Iterator
@@ -39,7 +40,10 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.exists() and not (path.is_file() or path.is_dir()):
         yield path
         return
-    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except FileExistsError as error:
+        raise NotADirectoryError(errno.ENOTDIR, os.strerror(errno.ENOTDIR), error.filename) from None
     target = Path(os.path.realpath(path))
     partial = target.parent / f".{uuid.uuid4().hex[:16]}.partial"
     try:

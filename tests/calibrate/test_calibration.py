@@ -183,7 +183,7 @@ def test_a_refusal_loses_no_file(tmp_path):
     (tmp_path / "old.ini").write_text("old")
     done = cowsim("calibrate", "imb.out", "--out", "old.ini", cwd=tmp_path, status=2)
     assert "imb.out:2: IMB Bcast is a collective benchmark" in done.stderr
-    assert "different" in cowsim("calibrate", "imb.out", "--out", "imb.out", cwd=tmp_path, status=2).stderr
+    assert "already uses" in cowsim("calibrate", "imb.out", "--out", "imb.out", cwd=tmp_path, status=2).stderr
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"imb.out": text, "old.ini": "old"}
 
 

@@ -131,7 +131,7 @@ def test_np_out_never_replaces_the_profile(tmp_path):
     (tmp_path / "mine.ini").write_text(PROFILE)
     (tmp_path / "link").symlink_to("mine.ini")
     done = cowsim("netpipe", "mine.ini", "--out", "link", cwd=tmp_path, status=2)
-    assert "the profile and --out must be different files" in done.stderr
+    assert "--out: this command already uses" in done.stderr
     assert (tmp_path / "mine.ini").read_text() == PROFILE
 
 

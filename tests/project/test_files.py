@@ -41,3 +41,10 @@ def test_the_longest_file_name_can_be_written(tmp_path):
     file = tmp_path / ("n" * os.pathconf(tmp_path, "PC_NAME_MAX"))
     write_text(file, "text")
     assert file.read_text() == "text"
+
+
+def test_a_file_in_place_of_the_folder_is_named(tmp_path):
+    write_text(tmp_path / "file", "text")
+    with pytest.raises(NotADirectoryError) as failure:
+        write_text(tmp_path / "file" / "result", "text")
+    assert failure.value.filename == str(tmp_path / "file")

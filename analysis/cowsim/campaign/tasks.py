@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Self
 
 from cowsim.campaign.digests import file_digest
-from cowsim.campaign.overwriting import refuse_overwriting
 from cowsim.campaign.records import Job
 from cowsim.config import Manifest, Run
 from cowsim.config.ini import load_ini
 from cowsim.errors import CowsimError
+from cowsim.outputs import refuse_overwriting
 from cowsim.resultfile import split
 
 SCALARS = "scalars.sca"

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cowsim.cli.destinations import require_different, text_writer, write_together
 from cowsim.cli.options import JsonOutput, KernelChoice, Seed
 from cowsim.cli.output import print_json, print_table
 from cowsim.errors import InputError
 from cowsim.kernels import Kernel
+from cowsim.outputs import Content, refuse_overwriting, write_together
 
 if TYPE_CHECKING:
     from cowsim.calibrate import Calibration
@@ -46,14 +46,14 @@ def command(
     plot = plot or (out.with_suffix(".png") if out else None)
     if plot and plot.suffix.lower() not in _PICTURES:
         raise InputError(f"--plot: the name must end in one of {', '.join(_PICTURES)}", plot)
-    require_different({"the measurement": file, "the profile (--out)": out, "the plot": plot})
+    refuse_overwriting([file], [("--out", out), ("--plot", plot)])
     calibration = calibrate(read_measurement(file), kernel, all_sizes, seed)
-    writers = {out: text_writer(calibration.profile)} if out else {}
+    files: dict[Path, Content] = {out: calibration.profile} if out else {}
     if plot:
         from cowsim.calibrate.plot import save_plot
 
-        writers[plot] = partial(save_plot, calibration, plot.suffix[1:].lower())
-    write_together(writers)
+        files[plot] = partial(save_plot, calibration, plot.suffix[1:].lower())
+    write_together(files)
     if as_json:
         print_json(calibration.as_dict())
         return

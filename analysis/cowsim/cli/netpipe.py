@@ -7,11 +7,11 @@ from typing import Annotated
 
 import typer
 
-from cowsim.cli.destinations import require_different, text_writer, write_together
 from cowsim.cli.options import JsonOutput, KernelChoice, Seed
 from cowsim.cli.output import print_json, print_table
 from cowsim.kernels import Kernel
 from cowsim.netpipe import PROFILES, Row, find_profile, np_out_text, run_profile
+from cowsim.outputs import Content, refuse_overwriting, write_together
 
 
 def _graph_files(folder: Path | None) -> dict[str, Path]:
@@ -58,15 +58,15 @@ def command(
     """Measure one-way time and throughput against block size, as NetPIPE does."""
     chosen = find_profile(profile)
     pictures = _graph_files(graphs)
-    roles = {f"the {graph} graph": path for graph, path in pictures.items()}
-    require_different({"the profile": chosen.file, "--out": out, "--graphs": graphs, **roles})
+    drawn = [("--graphs", path) for path in (graphs, *pictures.values())]
+    refuse_overwriting([chosen.file], [("--out", out), *drawn])
     overrides = [*(settings or ()), f"seed-set = {seed}"]
     if largest is not None:
         overrides.append(f"**.largestSize = {largest}B")
     curve = run_profile(chosen, kernel, overrides)
-    writers = {out: text_writer(np_out_text(curve))} if out else {}
-    writers |= {path: partial(_save_graph, graph, chosen.title, curve) for graph, path in pictures.items()}
-    write_together(writers)
+    files: dict[Path, Content] = {out: np_out_text(curve)} if out else {}
+    files |= {path: partial(_save_graph, graph, chosen.title, curve) for graph, path in pictures.items()}
+    write_together(files)
     if json:
         print_json([row.as_dict() for row in curve])
     else:

@@ -5,13 +5,13 @@ from typing import Annotated
 
 import typer
 
-from cowsim.campaign.overwriting import refuse_overwriting
 from cowsim.cli import cluster_options as shared
 from cowsim.cli.options import JsonOutput, TopologyArgument
 from cowsim.cli.output import print_json, print_table
 from cowsim.cluster.experiment import experiment
 from cowsim.cluster.settings import Options
 from cowsim.errors import InputError
+from cowsim.outputs import refuse_overwriting
 from cowsim.routing.bound import MOST_FLOWS, concurrent_flow
 
 _LABELS = {

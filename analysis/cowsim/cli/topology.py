@@ -7,6 +7,7 @@ import typer
 
 from cowsim.cli.options import HostsPerSwitch, JsonOutput, LargestComponent, TopologyArgument
 from cowsim.cli.output import print_json, print_table
+from cowsim.outputs import refuse_overwriting
 from cowsim.topology import load_topology
 from cowsim.topology.export import export_topology
 
@@ -36,7 +37,5 @@ def export(
     largest_component: LargestComponent = False,
 ) -> None:
     """Write a network in the format that the file's extension names."""
-    from cowsim.campaign.overwriting import refuse_overwriting
-
     refuse_overwriting([topology], [("FILE", file)])
     export_topology(load_topology(topology, hosts_per_switch, largest_component), file)

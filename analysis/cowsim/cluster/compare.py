@@ -7,7 +7,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cowsim.campaign.overwriting import refuse_overwriting
 from cowsim.cluster import settings
 from cowsim.cluster.experiment import Experiment, experiment, read_run
 from cowsim.cluster.findings import (
@@ -22,6 +21,7 @@ from cowsim.cluster.findings import (
 from cowsim.cluster.point import point_of, routing_label
 from cowsim.cluster.settings import Options
 from cowsim.errors import InputError
+from cowsim.outputs import refuse_overwriting
 from cowsim.resultfile import RunRecords
 from cowsim.routing import Algorithm, RouteAnalysis
 from cowsim.routing.bound import concurrent_flow

@@ -1,13 +1,14 @@
 """The files of `cowsim compare --out`."""
 
 import math
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 from matplotlib.figure import Figure
 
 from cowsim.cluster.findings import PICTURE_FORMATS, PICTURES, TABLES, Findings, busier_direction
-from cowsim.files import replacing, write_text
+from cowsim.outputs import Content, write_together
 from cowsim.report.style import new_figure, series_style, styled
 from cowsim.topology.draw import draw_network
 
@@ -64,10 +65,11 @@ def _link_pictures(findings: Findings) -> Figure:
 
 
 def write_findings(findings: Findings, out: Path) -> None:
-    for name in TABLES:
-        write_text(out / f"{name}.csv", pd.DataFrame(getattr(findings, name)).to_csv(index=False))
+    files: dict[Path, Content] = {
+        out / f"{name}.csv": pd.DataFrame(getattr(findings, name)).to_csv(index=False) for name in TABLES
+    }
     with styled():
         for name, figure in zip(PICTURES, (_latency_curves(findings), _link_pictures(findings)), strict=True):
             for kind in PICTURE_FORMATS:
-                with replacing(out / f"{name}.{kind}") as partial:
-                    figure.savefig(partial, format=kind)
+                files[out / f"{name}.{kind}"] = partial(figure.savefig, format=kind)
+        write_together(files)

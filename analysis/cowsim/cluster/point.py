@@ -4,12 +4,12 @@ import math
 from pathlib import Path
 from typing import Any
 
-from cowsim.campaign.overwriting import refuse_overwriting
 from cowsim.cluster import settings
 from cowsim.cluster.experiment import experiment, read_run
 from cowsim.cluster.settings import Options
 from cowsim.config import ned_string
 from cowsim.errors import InputError
+from cowsim.outputs import refuse_overwriting
 from cowsim.resultfile import RunRecords
 from cowsim.routing import Algorithm, routing_name
 from cowsim.routing.names import Routing

@@ -6,7 +6,6 @@ import numbers
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,7 +14,7 @@ import jinja2
 import pandas as pd
 from markupsafe import Markup, escape
 
-from cowsim.files import replacing
+from cowsim.outputs import write_together
 from cowsim.report.blocks import Block, DataFile, Figure, Section
 from cowsim.report.style import styled
 
@@ -31,9 +30,7 @@ def write_report(
     files = dict(_figure_files(_blocks(everything, Figure)))
     files |= _data_files(_blocks(everything, DataFile))
     files[PAGE] = _page(title, summary, sections, files).encode()
-    with ExitStack() as stack:
-        for name, content in files.items():
-            stack.enter_context(replacing(out / name)).write_bytes(content)
+    write_together({out / name: content for name, content in files.items()})
     return [out / name for name in files]
 
 

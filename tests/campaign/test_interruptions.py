@@ -1,4 +1,4 @@
-"""After any interruption, the same command runs what is missing and ends with the same tables."""
+"""After any interruption, the same command runs only the unfinished runs, and the tables match."""
 
 import errno
 import os

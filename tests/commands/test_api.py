@@ -1,4 +1,4 @@
-"""Each call of the Python API, on networks small enough to work out by hand."""
+"""Each call of the Python API, on networks small enough for closed forms."""
 
 import networkx as nx
 import pandas as pd

@@ -1,4 +1,4 @@
-"""The records of docs/manifest.md, on networks that can be worked out by hand."""
+"""The records of docs/manifest.md, on networks small enough to list in full."""
 
 import pytest
 

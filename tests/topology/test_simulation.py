@@ -1,4 +1,4 @@
-"""Lone packets of 32 bytes through odd networks, timed by hand.
+"""Lone packets of 32 bytes through odd networks, against the zero-load formula.
 
 One takes 74 cycles through one switch and 32 more for each further one, with cables of 8 cycles.
 """

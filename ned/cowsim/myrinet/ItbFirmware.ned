@@ -6,8 +6,8 @@ import cowsim.contract.Model;
 //
 // The in-transit buffer firmware of Flich et al. A packet that fits in the pool
 // may leave Td + Tr after its marker arrives. One that does not goes through
-// host memory, and is counted: blocking it would bring back the deadlock that
-// the ITB removes.
+// host memory, and is counted: a NIC that could stall its link would let
+// packets deadlock through it.
 //
 simple ItbFirmware extends Model like IFirmware
 {

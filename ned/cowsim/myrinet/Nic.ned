@@ -3,8 +3,8 @@ package cowsim.myrinet;
 import cowsim.contract.Model;
 
 //
-// The link interface of a Myrinet card. An idle port sends the oldest in-transit
-// packet that came in on it, if that one is ready, or else the oldest message of
+// The link interface of a Myrinet card. Each port queues its in-transit packets,
+// and the first has priority once ready. Otherwise an idle port takes a message of
 // the sibling `source` with a route from the sibling `selector`. The sibling
 // `firmware` stores in-transit packets. A NIC never says STOP.
 //

@@ -16,7 +16,7 @@ public:
 
     /// Whether packetSent() is wanted. It costs the NIC an event for each packet.
     virtual bool observesInjection() const { return false; }
-    /// The tail of one of the host's own packets has left.
+    /// A packet that this host injected has been sent whole.
     virtual void packetSent(Cycles /*injectionDelay*/, Flits /*length*/) {}
 
     /// A new trial starts on an empty network: forget what was learnt, and rewind random streams.

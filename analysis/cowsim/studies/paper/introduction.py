@@ -84,11 +84,11 @@ _CHOICES = {
     "Low load": f"{LOW_LOAD_SHARE:.0%} of UD's saturation throughput on the same network and traffic, which "
     "each run first finds by a rough search. Claims about a figure read its curves at that load, or at their "
     "first point if that lies higher.",
-    "Saturation": "The highest offered load of which 97% is accepted, found by bisection.",
-    "Latency": "From injection to the arrival of the tail. Figure 7 adds the source queue, like the paper.",
+    "Saturation": "The load at which under 97% of the traffic starts to get through, found by bisection.",
+    "Latency": "In the network, until the last flit is in. Figure 7 adds the source queue, like the paper.",
     "Networks": "The paper's are not published. Ours follow its rules: `random:N:1` to `random:N:10`, and "
     "the first of them for the figures. All routings meet the same networks and the same Poisson arrivals.",
-    "Routes": "The root is the switch with the least total distance to the others. A table holds one path "
+    "Routes": "The root is the most central switch, by its summed distances. A table holds one path "
     "for each pair of switches, drawn uniformly from those that the routing allows. Each ITB is on a host "
     "drawn at random for each pair of hosts.",
     "Figure 7": "The paper gives its loads per host, which puts the pulse far beyond what either routing can "

@@ -21,3 +21,8 @@ def pytest_runtest_setup(item):
     for marker, (present, reason) in NEEDS.items():
         if not present and item.get_closest_marker(marker):
             pytest.skip(f"{item.nodeid}: {reason}")
+
+
+def pytest_collection_modifyitems(items):
+    # The longest by far starts first, and the other workers take the rest meanwhile.
+    items.sort(key=lambda item: item.path.name != "test_installing.py")

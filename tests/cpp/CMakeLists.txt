@@ -13,7 +13,14 @@ if(GTest_FOUND)
     file(GLOB property_sources CONFIGURE_DEPENDS property/*.cc)
     add_executable(cowsim-tests ${unit_sources} ${property_sources})
     target_link_libraries(cowsim-tests PRIVATE oracle cowsim_objects GTest::gtest_main)
+    add_dependencies(test-programs cowsim-tests)
+endif()
 
+# Some systems ship the sanitizers' libraries apart from the compiler.
+include(CheckLinkerFlag)
+check_linker_flag(CXX "${sanitizer_flags}" HAS_SANITIZERS)
+
+if(GTest_FOUND AND HAS_SANITIZERS)
     # The property tests again, with assertions and sanitizers, on just the sources that they reach.
     set(fabric_sources ${library_sources})
     list(FILTER fabric_sources INCLUDE REGEX ${fabric_folders})
@@ -23,6 +30,5 @@ if(GTest_FOUND)
     target_link_options(cowsim-tests-sanitized PRIVATE ${sanitizer_flags})
     target_link_libraries(cowsim-tests-sanitized PRIVATE GTest::gtest_main)
     set_target_properties(cowsim-tests-sanitized PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-
-    add_dependencies(test-programs cowsim-tests cowsim-tests-sanitized)
+    add_dependencies(test-programs cowsim-tests-sanitized)
 endif()

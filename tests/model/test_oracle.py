@@ -13,7 +13,7 @@ CASES = sorted(case.parent.name for case in REPLAY.glob("*/expected.csv"))
 
 def run_program(name, *arguments, **options):
     if not (PROGRAMS / name).exists():
-        pytest.skip(f"{name} is not built; make test builds it where GoogleTest is installed")
+        pytest.skip(f"{name} is not built; make test needs GoogleTest and the sanitizers for it")
     return subprocess.run([PROGRAMS / name, *arguments], capture_output=True, text=True, **options)
 
 

@@ -67,7 +67,10 @@ private:
     Port followPort(int index) const;
     omnetpp::cModule* moduleAt(const std::string& modulePath) const;
     omnetpp::SimTime timeOf(Cycles cycle) const;
-    Cycles roundUp(omnetpp::SimTime duration) const { return roundUpToCycles(duration.raw(), cycleTicks); }
+    Cycles roundUp(const omnetpp::SimTime& duration) const
+    {
+        return roundUpToCycles(duration.raw(), cycleTicks);
+    }
     ModelMessage* wrap(int port, int arrivalPort, const Message& message);
 
     ModelModule& module;

@@ -14,7 +14,7 @@ omnetpp::cModule* enclosingModuleWith(omnetpp::cComponent& start, const char* pa
 
 std::string resolvedPath(const omnetpp::cPar& parameter)
 {
-    const std::string name = parameter.stdstringValue();
+    std::string name = parameter.stdstringValue();
     const char* folder = parameter.getBaseDirectory();
     if (name.empty() || folder == nullptr)
         return name;

@@ -33,7 +33,7 @@ public:
     void deleteSpareMessages(ModelModule& leaving);
 
     /// Puts a message straight into the future events, as a scheduler would.
-    void post(ModelMessage* message, int moduleId, int gateId, omnetpp::SimTime arrival)
+    void post(ModelMessage* message, int moduleId, int gateId, const omnetpp::SimTime& arrival)
     {
         message->setArrival(moduleId, gateId, arrival);
         futureEvents.insert(message);

@@ -28,7 +28,7 @@ public:
     bool wantsToken() const { return canDequeuePacket(); }
 
     /// The station may start frames for `holdingTime`, and then releases the token.
-    void captureToken(simtime_t holdingTime)
+    void captureToken(const simtime_t& holdingTime)
     {
         Enter_Method("captureToken");
         holdUntil = simTime() + holdingTime;

@@ -1,6 +1,7 @@
 """That the benchmark runs and counts right. It is not timed here."""
 
 import re
+import shutil
 import subprocess
 
 import networkx as nx
@@ -11,6 +12,7 @@ from bench.tables import scaling_table, speed_table
 
 from cowsim.errors import CowsimError
 from cowsim.topology import load_topology
+from omnetpp_support.kernels import call, omnetpp_root
 from support import ROOT
 
 
@@ -28,6 +30,20 @@ def test_make_bench_prints_our_rate_beside_the_oracles():
         ("oracle", "512"),
     ]
     assert "10 x, in overload" in done.stdout
+
+
+@pytest.mark.omnetpp
+def test_make_bench_takes_omnetpp_and_a_booksim_that_is_on_the_path():
+    booksim = shutil.which("booksim")
+    peers = [f"OMNETPP={omnetpp_root()}", *([f"BOOKSIM={booksim}"] if booksim else [])]
+    table = call("make", "bench", "QUICK=1", *peers, cwd=ROOT).stdout
+
+    def messages(simulator):
+        return re.findall(rf"^\| {simulator} +\| +\d+ \| +([\d,]+) ", table, re.MULTILINE)
+
+    assert len(messages("cowsim run")) == 2
+    assert messages(r"under OMNeT\+\+") == messages("cowsim run")
+    assert len(messages("BookSim 2")) == (2 if booksim else 0)
 
 
 def test_the_ratios_are_of_rates_and_of_costs_per_hop():

@@ -11,6 +11,7 @@ endif()
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 
 option(COWSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(COWSIM_JOIN_FABRIC "Compile the event loop with the fabric: faster runs, slower rebuilds" ON)
 
 # Fused multiply-add would round differently from one machine to the next.
 add_compile_options(-Wall -Wextra -ffp-contract=off)
@@ -29,11 +30,11 @@ target_include_directories(cowsim_objects PUBLIC src)
 
 # Each folder is one unit, which builds in a third of the time. The event loop and the fabric share
 # one, so that the calls between them are direct and inlined.
-set(fabric_folders "/src/(embedded|cowsim/(kernel|myrinet|stats|traffic))/[^/]+$")
+set(fabric_folders "/src/(embedded|cowsim/(kernel|io|net|myrinet|stats|traffic))/[^/]+$")
 set_target_properties(cowsim_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS library_sources)
     set(unit fabric)
-    if(NOT source MATCHES ${fabric_folders})
+    if(NOT COWSIM_JOIN_FABRIC OR NOT source MATCHES ${fabric_folders})
         string(REGEX REPLACE ".*/([^/]+)/[^/]+$" "\\1" unit ${source})
     endif()
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from bench.measure import Sample, Usage, measure
-from cowsim.config import ned_string
+from cowsim.ned.quoting import ned_string
 from cowsim.paths import ROOT
 
 INI = Path(__file__).with_name("omnetpp.ini")

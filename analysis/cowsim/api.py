@@ -17,7 +17,13 @@ from typing import Literal, Unpack
 import pandas as pd
 
 from cowsim.campaign import Job, run_campaign
-from cowsim.cluster.compare import DEFAULT_SEEDS, Plan, Routings, compare_routings, labelled_routings
+from cowsim.cluster.compare import (
+    DEFAULT_SEEDS,
+    ComparisonPlan,
+    Routings,
+    compare_routings,
+    labelled_routings,
+)
 from cowsim.cluster.experiment import experiment
 from cowsim.cluster.point import simulate_point
 from cowsim.cluster.replay import replay_trace
@@ -94,7 +100,9 @@ def compare(
     **options: Unpack[Options],
 ) -> Comparison:
     """Saturation, low-load latency and bounds. `out` gets the files of `cowsim compare --out`."""
-    plan = Plan(bytes, pattern, messages, seeds, curves or out is not None, jobs, scheduler, progress)
+    plan = ComparisonPlan(
+        bytes, pattern, messages, seeds, curves or out is not None, jobs, scheduler, progress
+    )
     found = compare_routings(topology, _several(routings), plan, options, _path(out))
     return Comparison(*map(pd.DataFrame, (found.summary, found.searches, found.curves, found.links)))
 

@@ -15,8 +15,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from cowsim import config
-from cowsim.config.building import build_network
-from cowsim.config.component import OWN
+from cowsim.building.built import build_network
+from cowsim.building.component import OWN
 from cowsim.errors import InputError
 from cowsim.resultfile import split
 

@@ -10,7 +10,7 @@ from config.differential import write_files
 from config.projects import CLUSTER, records, resolve, value
 from cowsim import config
 from cowsim.config import grammar, parser
-from cowsim.config.faults import Place
+from cowsim.ned.faults import Place
 
 READER = (
     'module Reader { string file @inputFile = default("default.txt"); string log @outputFile = default(""); }'

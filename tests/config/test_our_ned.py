@@ -3,7 +3,7 @@
 import re
 
 from cowsim import paths
-from cowsim.config.library import load_library
+from cowsim.ned.library import load_library
 
 
 def test_every_type_loads():

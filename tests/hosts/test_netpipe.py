@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 from pytest import approx
 
-from cowsim.config.ini import load_ini
 from cowsim.errors import InputError
+from cowsim.ini.reading import load_ini
 from cowsim.netpipe import PROFILES, Row, curve_of, find_profile, np_out_text, peak_mbps, run_profile
 from cowsim.netpipe.graphs import netpipe_figure
 from hosts.host_support import PAIR, microseconds, run_jobs, scalar, simulate

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cowsim.building.queries import ned_defaults
 from cowsim.calibrate.fit import Fit
 from cowsim.calibrate.measurement import Measurement
-from cowsim.config import ned_defaults, ned_string
+from cowsim.ned.quoting import ned_string
 from cowsim.netpipe.profiles import CAVEAT
 
 

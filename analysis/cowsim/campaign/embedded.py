@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cowsim import config
 from cowsim.campaign.digests import cache_key, file_digests
 from cowsim.campaign.processes import ending, run_program
 from cowsim.campaign.records import Job
 from cowsim.campaign.tasks import SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Prepared, Task
 from cowsim.errors import CowsimError, DeadlockError, InputError
+from cowsim.ini.runs import list_runs
+from cowsim.manifest import resolve
 from cowsim.paths import kernel_executable
 from cowsim.resultfile import quote, split
 
@@ -63,7 +64,7 @@ class EmbeddedTask(Task):
 
 class EmbeddedRun(PlannedRun):
     def prepare(self) -> Prepared:
-        manifest = config.resolve(self.run, self.ned_path)
+        manifest = resolve(self.run, self.ned_path)
         self.protect_inputs(manifest)
         executable = kernel_executable().absolute()
         inputs = file_digests([executable, *manifest.input_files])
@@ -82,5 +83,5 @@ def plan(job: Job, libraries: Sequence[Path], ned_path: Sequence[Path]) -> list[
     if libraries:
         raise InputError("the embedded kernel loads no libraries; use --kernel omnetpp", libraries[0])
     kernel_executable()
-    runs = config.list_runs(job.ini, job.config, job.run_filter, job.overrides)
+    runs = list_runs(job.ini, job.config, job.run_filter, job.overrides)
     return [EmbeddedRun(job, run, ned_path) for run in runs]

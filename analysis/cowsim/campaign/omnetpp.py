@@ -9,15 +9,17 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cowsim import config, paths
+from cowsim import paths
 from cowsim.campaign import resultdir
 from cowsim.campaign.digests import ABSENT, cache_key, file_digest, file_digests, text_digest
+from cowsim.campaign.extension import inet_extension
 from cowsim.campaign.processes import ending, run_program
 from cowsim.campaign.records import Job
 from cowsim.campaign.tasks import SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Prepared, Task
 from cowsim.errors import CowsimError, InputError
 from cowsim.files import read_text
-from cowsim.netpipe.extension import inet_extension
+from cowsim.ini.runs import Run
+from cowsim.manifest import Manifest, resolve
 from cowsim.resultfile import unquote
 
 _LIBRARY_SUFFIX = ".dylib" if sys.platform == "darwin" else ".so"
@@ -187,10 +189,10 @@ class OmnetppRun(PlannedRun):
     invocation: Invocation
     settings: str  # the ini lines in force, with the iteration variables filled in
 
-    def _resolved(self) -> config.Manifest | None:
+    def _resolved(self) -> Manifest | None:
         """Where our resolver knows the model, it knows the run's files exactly, and finds misspelt keys."""
         try:
-            return config.resolve(self.run, self.ned_path)
+            return resolve(self.run, self.ned_path)
         except CowsimError as error:
             if " matches no" in str(error):
                 raise
@@ -257,6 +259,6 @@ def plan(job: Job, libraries: Sequence[Path], ned_path: Sequence[Path]) -> list[
     for number, variables, settings in zip(parts[0::3], parts[1::3], parts[2::3], strict=True):
         itervars = dict(_VARIABLE.findall(variables))
         repetition = int(itervars.pop("repetition"))
-        run = config.Run(ini, job.config, int(number), repetition, itervars, tuple(job.overrides), variables)
+        run = Run(ini, job.config, int(number), repetition, itervars, tuple(job.overrides), variables)
         runs.append(OmnetppRun(job, run, ned_path, invocation, settings.rstrip()))
     return runs

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from cowsim.campaign.records import Job
-from cowsim.config.ini import load_ini, parse_overrides
 from cowsim.errors import InputError
+from cowsim.ini.reading import load_ini, parse_overrides
 
 OPTION = "result-dir"
 

@@ -17,9 +17,9 @@ from typing import IO
 from cowsim import __version__, paths
 from cowsim.campaign.digests import text_digest
 from cowsim.campaign.tasks import SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Task
-from cowsim.config import Run
 from cowsim.errors import CowsimError, InputError
 from cowsim.files import replacing
+from cowsim.ini.runs import Run
 from cowsim.resultfile import OUTDATED, quote, split
 
 _HEADER_KINDS = (b"version ", b"run ", b"attr ", b"itervar ", b"config ")

@@ -11,9 +11,10 @@ from typing import Self
 
 from cowsim.campaign.digests import file_digest
 from cowsim.campaign.records import Job
-from cowsim.config import Manifest, Run
-from cowsim.config.ini import load_ini
 from cowsim.errors import CowsimError
+from cowsim.ini.reading import load_ini
+from cowsim.ini.runs import Run
+from cowsim.manifest import Manifest
 from cowsim.outputs import refuse_overwriting
 from cowsim.resultfile import split
 

@@ -10,7 +10,7 @@ import typer
 from cowsim.cli import cluster_options as shared
 from cowsim.cli.options import Jobs, JsonOutput, Scheduler, TopologyArgument
 from cowsim.cli.output import print_json, print_table
-from cowsim.cluster.compare import BASELINE, DEFAULT_SEEDS, LOW_LOAD_SHARE, Plan, compare_routings
+from cowsim.cluster.compare import BASELINE, DEFAULT_SEEDS, LOW_LOAD_SHARE, ComparisonPlan, compare_routings
 from cowsim.cluster.findings import Row
 from cowsim.cluster.settings import Options
 from cowsim.errors import DeadlockError
@@ -74,7 +74,7 @@ def command(
     """Find each routing's saturation, low-load latency and bounds."""
     names = [name.strip() for name in ",".join(routing or [_USUAL_ROUTINGS]).split(",")]
     routings: list[str | Path] = [*filter(None, names), *map(shared.existing_table, routes or ())]
-    plan = Plan(size, pattern, messages, seeds, out is not None, workers, scheduler, progress=True)
+    plan = ComparisonPlan(size, pattern, messages, seeds, out is not None, workers, scheduler, progress=True)
     findings = compare_routings(topology, routings, plan, options, out)
     (print_json if as_json else _print_summary)(findings.summary)
     if out:

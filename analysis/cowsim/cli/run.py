@@ -13,7 +13,7 @@ from cowsim.campaign import Campaign, Job, plan_runs, run_campaign
 from cowsim.cli.options import Jobs, JsonOutput, KernelChoice, Scheduler
 from cowsim.cli.output import print_json
 from cowsim.cluster.settings import LARGEST_SEED, run_overrides
-from cowsim.config import run_listing
+from cowsim.ini.runs import run_listing
 from cowsim.kernels import Kernel
 
 

@@ -41,7 +41,7 @@ Routings = Sequence[Routing | Algorithm] | Mapping[str, Routing | Algorithm]
 
 
 @dataclass(frozen=True)
-class Plan:
+class ComparisonPlan:
     size: int | str | None = None
     pattern: str | None = None
     messages: int | None = None
@@ -50,6 +50,9 @@ class Plan:
     workers: int | None = None
     scheduler: str | None = None
     progress: bool = False
+
+
+Plan = ComparisonPlan  # its released name
 
 
 def labelled_routings(routings: Routings) -> dict[str, Routing | Algorithm]:
@@ -71,7 +74,7 @@ def labelled_routings(routings: Routings) -> dict[str, Routing | Algorithm]:
 
 
 class _Comparison:
-    def __init__(self, bench: Experiment, routings: Routings, plan: Plan) -> None:
+    def __init__(self, bench: Experiment, routings: Routings, plan: ComparisonPlan) -> None:
         bench.reserve("routing", "load", "seed-set", "monitor.typename")
         self.bench = bench
         self.plan = plan
@@ -184,7 +187,7 @@ class _Comparison:
 
 
 def compare_routings(
-    topology: TopologySource, routings: Routings, plan: Plan, options: Options, out: Path | None
+    topology: TopologySource, routings: Routings, plan: ComparisonPlan, options: Options, out: Path | None
 ) -> Findings:
     """With `out`, the runs are kept there, with tables and figures, and a second call reuses them."""
     if out:

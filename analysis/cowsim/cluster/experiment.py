@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
-from cowsim import config
+from cowsim.building.queries import ned_defaults
 from cowsim.campaign import Campaign, Job, run_campaign
 from cowsim.cluster import settings
 from cowsim.cluster.settings import OPTION_OF_PARAMETER, Options
 from cowsim.errors import InputError
 from cowsim.files import write_text
+from cowsim.ned.quoting import ned_string
 from cowsim.resultfile import ResultFile, RunRecords
 from cowsim.routing import Algorithm, RouteAnalysis, analyse_routes, write_route_table
 from cowsim.routing.names import Routing
@@ -60,7 +61,7 @@ class Experiment:
         self._warn_of_other_numbers()
         self._network_lines = [
             f"network = {preset.network}",
-            f"*.topology = {config.ned_string(self.network.cluster_spec(self.folder))}",
+            f"*.topology = {ned_string(self.network.cluster_spec(self.folder))}",
         ]
         self._tables = 0
         self._warnings: list[list[str]] = []
@@ -92,7 +93,7 @@ class Experiment:
         for line in self.user_lines:
             if re.match(r"\S*\.cycle ", line):
                 raise InputError("--set: to change the cycle, give times with --set too, and no preset")
-        return round(float(config.ned_defaults(preset.network)["cycle"]) * 1e12)
+        return round(float(ned_defaults(preset.network)["cycle"]) * 1e12)
 
     def table_of(self, routing: Routing | Algorithm) -> Routing:
         """A Python function becomes a file of routes. It sees only the cables that work."""

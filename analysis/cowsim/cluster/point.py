@@ -7,8 +7,8 @@ from typing import Any
 from cowsim.cluster import settings
 from cowsim.cluster.experiment import experiment, read_run
 from cowsim.cluster.settings import Options
-from cowsim.config import ned_string
 from cowsim.errors import InputError
+from cowsim.ned.quoting import ned_string
 from cowsim.outputs import refuse_overwriting
 from cowsim.resultfile import RunRecords
 from cowsim.routing import Algorithm, routing_name

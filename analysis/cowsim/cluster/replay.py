@@ -5,8 +5,8 @@ from pathlib import Path
 from cowsim.cluster.experiment import experiment
 from cowsim.cluster.point import output_line
 from cowsim.cluster.settings import Options
-from cowsim.config import ned_string
 from cowsim.errors import InputError
+from cowsim.ned.quoting import ned_string
 from cowsim.routing import Algorithm
 from cowsim.routing.names import Routing
 from cowsim.routing.survey import TopologySource

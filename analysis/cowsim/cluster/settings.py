@@ -5,9 +5,9 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypedDict
 
-from cowsim.config import ned_string
 from cowsim.errors import InputError
 from cowsim.kernels import Kernel
+from cowsim.ned.quoting import ned_string
 from cowsim.routing import routing_overrides
 from cowsim.routing.names import Routing
 

@@ -1,10 +1,16 @@
-"""Reads omnetpp.ini and NED as OMNeT++ does, and resolves a run into the embedded kernel's manifest."""
+"""Reads omnetpp.ini and NED as OMNeT++ does, and resolves a run into the embedded kernel's manifest.
 
-from cowsim.config.faults import UnsupportedError
-from cowsim.config.manifest import Manifest, resolve
-from cowsim.config.queries import NedLink, NedModule, NedNetwork, ned_defaults, ned_network
-from cowsim.config.quoting import ned_string
-from cowsim.config.runs import Run, config_names, list_runs, run_listing
+This package only forwards, to `cowsim.ned`, `cowsim.ini`, `cowsim.building` and `cowsim.manifest`.
+"""
+
+import importlib
+import sys
+
+from cowsim.building.queries import NedLink, NedModule, NedNetwork, ned_defaults, ned_network
+from cowsim.ini.runs import Run, config_names, list_runs, run_listing
+from cowsim.manifest.resolving import Manifest, resolve
+from cowsim.ned.faults import UnsupportedError
+from cowsim.ned.quoting import ned_string
 
 __all__ = [
     "Manifest",
@@ -21,3 +27,35 @@ __all__ = [
     "resolve",
     "run_listing",
 ]
+
+_MOVED = {
+    "building": "building.built",
+    "connections": "building.connections",
+    "expressions": "ned.expressions",
+    "faults": "ned.faults",
+    "functions": "ned.functions",
+    "ini": "ini.reading",
+    "library": "ned.library",
+    "manifest": "manifest.resolving",
+    "matching": "ned.matching",
+    "ned_type": "ned.ned_type",
+    "network": "building.network",
+    "operators": "ned.operators",
+    "options": "ini.options",
+    "parser": "ned.parser",
+    "patterns": "ned.patterns",
+    "queries": "building.queries",
+    "quoting": "ned.quoting",
+    "recording": "manifest.recording",
+    "runs": "ini.runs",
+    "scope": "building.scope",
+    "settings": "ini.settings",
+    "stamps": "ned.stamps",
+    "sweep": "ini.sweep",
+    "syntax": "ned.syntax",
+    "unused": "building.unused",
+    "values": "ned.values",
+    "wiring": "building.wiring",
+}
+for _old, _new in _MOVED.items():
+    sys.modules[f"{__name__}.{_old}"] = globals()[_old] = importlib.import_module(f"cowsim.{_new}")

@@ -1,7 +1,7 @@
 """NetPIPE on simulated interconnects. The graphs, which need matplotlib, are in `cowsim.netpipe.graphs`."""
 
+from cowsim.campaign.extension import Extension
 from cowsim.netpipe.curve import Row, curve_of, np_out_text, peak_mbps
-from cowsim.netpipe.extension import Extension
 from cowsim.netpipe.profiles import PROFILES, Profile, find_profile, run_profile
 
 __all__ = [

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cowsim.campaign import Job, run_campaign
+from cowsim.campaign.extension import Extension, inet_extension
 from cowsim.errors import InputError
 from cowsim.files import read_text
 from cowsim.kernels import Kernel
 from cowsim.netpipe.curve import Row, curve_of
-from cowsim.netpipe.extension import Extension, inet_extension
 from cowsim.paths import SIMULATIONS
 
 if TYPE_CHECKING:
-    from cowsim.campaign import Job
     from cowsim.results import Results
 
 # The ini files write np.out beside themselves, which is no place for a command to write.
@@ -40,8 +40,6 @@ class Profile:
         return SIMULATIONS / self.folder / self.ini
 
     def job(self, overrides: Sequence[str] = ()) -> Job:
-        from cowsim.campaign import Job
-
         return Job(self.file, self.config, "", (*overrides, *self.overrides))
 
 
@@ -93,8 +91,6 @@ def _file_profile(path: Path) -> Profile:
 
 def simulate_profile(profile: Profile, kernel: Kernel, overrides: Sequence[str]) -> Results:
     """Simulates a profile, with further ini lines. One with an extension always runs under OMNeT++."""
-    from cowsim.campaign import run_campaign
-
     extension = profile.extension() if profile.extension else Extension()
     extension.refuse_unknown_parameters(overrides)
     with tempfile.TemporaryDirectory(prefix="cowsim-") as folder:

@@ -10,11 +10,11 @@ import pandas as pd
 
 from cowsim.campaign import Campaign, Job, run_campaign
 from cowsim.cluster.settings import run_overrides
-from cowsim.config import list_runs
 from cowsim.errors import InputError
+from cowsim.ini.runs import list_runs
 from cowsim.kernels import Kernel
 from cowsim.results import Results, load
-from cowsim.studies import Plan, Request, load_study
+from cowsim.studies import Request, StudyPlan, load_study
 
 RUNS_FOLDER = "runs"
 
@@ -22,7 +22,7 @@ RUNS_FOLDER = "runs"
 @dataclass(frozen=True)
 class StudyRuns:
     name: str
-    plan: Plan
+    plan: StudyPlan
     results: Results
     gaps: Sequence[str]  # a sentence for each kind of run that is absent although it was planned
 
@@ -43,7 +43,9 @@ def run_studies(
 ) -> Gathered:
     """All studies share one campaign, so a point that several need is simulated once."""
     plans = {name: _plan(name, request) for name in names}
-    batches = [(Plan([job for plan in plans.values() for job in plan.jobs]), request.kernel, RUNS_FOLDER)]
+    batches = [
+        (StudyPlan([job for plan in plans.values() for job in plan.jobs]), request.kernel, RUNS_FOLDER)
+    ]
     batches += [
         (replace(plan, jobs=plan.omnetpp_jobs), Kernel.OMNETPP, f"{RUNS_FOLDER}/{name}")
         for name, plan in plans.items()
@@ -84,7 +86,7 @@ def read_studies(names: Sequence[str], request: Request, folder: Path, all_neede
     return gathered
 
 
-def _plan(name: str, request: Request) -> Plan:
+def _plan(name: str, request: Request) -> StudyPlan:
     def adjusted(job: Job) -> Job:
         filters = [text for text in (job.run_filter, request.run_filter) if text]
         return replace(
@@ -115,7 +117,7 @@ def _add(total: Campaign, part: Campaign) -> None:
         setattr(total.timing, name, getattr(total.timing, name) + seconds)
 
 
-def _configs(plan: Plan) -> list[str]:
+def _configs(plan: StudyPlan) -> list[str]:
     return list(dict.fromkeys(job.config for job in (*plan.jobs, *plan.omnetpp_jobs)))
 
 
@@ -145,7 +147,7 @@ def _refuse_repeats(results: Results) -> None:
             )
 
 
-def _absent_runs(plan: Plan, results: Results) -> list[str]:
+def _absent_runs(plan: StudyPlan, results: Results) -> list[str]:
     found = results.runs["config"].value_counts()
     planned: dict[str, int] = dict.fromkeys(_configs(plan), 0)
     for job in (*plan.jobs, *plan.omnetpp_jobs):

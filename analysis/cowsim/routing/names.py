@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from cowsim.config import ned_string
 from cowsim.errors import InputError
+from cowsim.ned.quoting import ned_string
 
 ROUTINGS = (
     "UD",

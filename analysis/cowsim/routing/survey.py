@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from cowsim.campaign import Job, run_campaign
-from cowsim.config import ned_string
 from cowsim.errors import InputError
 from cowsim.kernels import Kernel
+from cowsim.ned.quoting import ned_string
 from cowsim.routing.custom import Algorithm, write_route_table
 from cowsim.routing.names import Routing, routing_overrides
 from cowsim.topology import Topology, load_topology

@@ -57,7 +57,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Plan:
+class StudyPlan:
     """The runs of a study. Its results are found by configuration name, so no two studies may share one."""
 
     jobs: Sequence[Job] = ()
@@ -69,8 +69,11 @@ class Plan:
     not_run: Sequence[str] = ()
 
 
+Plan = StudyPlan  # its released name
+
+
 class Study(Protocol):
-    def plan(self, request: Request) -> Plan: ...
+    def plan(self, request: Request) -> StudyPlan: ...
 
     def report(self, results: Results, request: Request) -> Section:
         """Draws the study's own runs, less any that failed. It is called inside `report.style.styled()`."""

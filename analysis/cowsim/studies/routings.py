@@ -6,7 +6,7 @@ from cowsim.report import Block, Claim, DataFile, Figure, Section, Table, Text
 from cowsim.report.style import new_figure, routing_style, series_style
 from cowsim.results import Results
 from cowsim.routing import ROUTINGS, lp_bound
-from cowsim.studies import Plan, Request
+from cowsim.studies import Request, StudyPlan
 from cowsim.studies.paper.points import STATES, job
 
 _QUEUE = "UD_ITB_QUEUE"
@@ -26,8 +26,8 @@ _COSTS = {
 }
 
 
-def plan(request: Request) -> Plan:
-    return Plan([job("routings", f"Routings{part}", request) for part in _PARTS])
+def plan(request: Request) -> StudyPlan:
+    return StudyPlan([job("routings", f"Routings{part}", request) for part in _PARTS])
 
 
 def report(results: Results, request: Request) -> Section:

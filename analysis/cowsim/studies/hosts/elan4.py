@@ -5,7 +5,7 @@ from cowsim.netpipe.curve import timed_rows
 from cowsim.report import Claim, Figure, Note, Section, Text
 from cowsim.report.style import COLOURS, new_figure
 from cowsim.results import Results
-from cowsim.studies import Plan, Request
+from cowsim.studies import Request, StudyPlan
 from cowsim.studies.hosts.comparison import Point, comparison, draw_published, worst_error
 from cowsim.studies.hosts.fitting import Constant, Fit, constants_table
 from cowsim.studies.hosts.measures import job, netpipe_job
@@ -54,8 +54,8 @@ FIT = Fit(
 )
 
 
-def plan(request: Request) -> Plan:
-    return Plan(
+def plan(request: Request) -> StudyPlan:
+    return StudyPlan(
         [
             *(job("elan4", config) for config in (_SHIPPED, _ONE_READ, "Elan4Get")),
             netpipe_job("elan4", "Elan4"),

@@ -9,7 +9,7 @@ from cowsim.netpipe.graphs import netpipe_figure
 from cowsim.report import Block, Claim, Figure, Section, Table, Text
 from cowsim.report.style import COLOURS, new_figure
 from cowsim.results import Results
-from cowsim.studies import Plan, Request
+from cowsim.studies import Request, StudyPlan
 from cowsim.studies.hosts import gamma_growth
 from cowsim.studies.hosts.comparison import Point, comparison, draw_published
 from cowsim.studies.hosts.fitting import Constant, Fit, constants_table
@@ -61,9 +61,9 @@ FIT = Fit(
 )
 
 
-def plan(request: Request) -> Plan:
+def plan(request: Request) -> StudyPlan:
     sizes = ["**.largestSize = 128KiB"] if request.quick else []
-    return Plan(
+    return StudyPlan(
         [
             *(netpipe_job("gamma", config, *sizes) for config in ("Gamma", "GammaIp", "GammaFnn")),
             *(netpipe_job("gamma", config) for config in ("GammaStreams", "GammaIpStreams")),

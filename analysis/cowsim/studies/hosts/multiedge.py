@@ -8,7 +8,7 @@ import pandas as pd
 from cowsim.report import Block, Claim, DataFile, Figure, Note, Section, Table, Text
 from cowsim.report.style import COLOURS, new_figure, series_style
 from cowsim.results import Results
-from cowsim.studies import Plan, Request
+from cowsim.studies import Request, StudyPlan
 from cowsim.studies.hosts import multiedge_links
 from cowsim.studies.hosts.comparison import Point, comparison, draw_published
 from cowsim.studies.hosts.fitting import Constant, Fit, constants_table
@@ -79,11 +79,11 @@ FIT = Fit(
 )
 
 
-def plan(request: Request) -> Plan:
+def plan(request: Request) -> StudyPlan:
     shorter = ["**.messages = 25"] if request.quick else []
     some = "$links == 1 || $links == 4 || $links == 8" if request.quick else ""
     others = ("MultiEdgeTenGigabit", "MultiEdgeOneWay", *multiedge_links.CONFIGS)
-    return Plan(
+    return StudyPlan(
         [
             job("multiedge", "MultiEdgeLinks", *shorter, runs=some),
             *(job("multiedge", each, *shorter) for each in others),

@@ -4,7 +4,7 @@ import pandas as pd
 
 from cowsim.report import Block, DataFile, Section, Table, Text
 from cowsim.results import Results
-from cowsim.studies import Plan, Request
+from cowsim.studies import Request, StudyPlan
 from cowsim.studies.paper.metrics import LATENCY, ROW, THROUGHPUT, Metric, published
 from cowsim.studies.paper.points import job, monitor_points, points_file, traffic_words
 
@@ -12,8 +12,8 @@ from cowsim.studies.paper.points import job, monitor_points, points_file, traffi
 _EXPERIMENTS = {"CausesThroughput": (THROUGHPUT, (1, 3)), "CausesLatency": (LATENCY, (2, 4))}
 
 
-def plan(request: Request) -> Plan:
-    return Plan([job("causes", config, request) for config in _EXPERIMENTS])
+def plan(request: Request) -> StudyPlan:
+    return StudyPlan([job("causes", config, request) for config in _EXPERIMENTS])
 
 
 def report(results: Results, request: Request) -> Section:

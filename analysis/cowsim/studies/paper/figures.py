@@ -7,7 +7,7 @@ import pandas as pd
 
 from cowsim.report import Block, Claim, Figure, Note, Section, Table
 from cowsim.results import Results
-from cowsim.studies import Plan, Request
+from cowsim.studies import Request, StudyPlan
 from cowsim.studies.paper import mechanisms
 from cowsim.studies.paper.claims import ABOUT, SAME, only, same, within
 from cowsim.studies.paper.curves import Curves
@@ -43,9 +43,9 @@ class FigureStudy:
     def name(self) -> str:
         return f"figure{self.number}"
 
-    def plan(self, request: Request) -> Plan:
+    def plan(self, request: Request) -> StudyPlan:
         parts = ("", "Saturation") if self.measure == "latency" else ("",)
-        return Plan([job(self.name, f"Figure{self.number}{part}", request) for part in parts])
+        return StudyPlan([job(self.name, f"Figure{self.number}{part}", request) for part in parts])
 
     def report(self, results: Results, request: Request) -> Section:
         points = monitor_points(results)

@@ -9,7 +9,7 @@ from cowsim.campaign import Job
 from cowsim.report import Block, Claim, DataFile, Figure, Note, Section, Table
 from cowsim.report.style import new_figure, routing_style
 from cowsim.results import Results
-from cowsim.studies import Plan, Request
+from cowsim.studies import Request, StudyPlan
 from cowsim.studies.paper.claims import ABOUT, within
 from cowsim.studies.paper.points import by_routing, job, monitor_points, points_file
 
@@ -21,8 +21,8 @@ _PUBLISHED_RATIO = 12
 _RECOVERED = 2
 
 
-def plan(request: Request) -> Plan:
-    return Plan(
+def plan(request: Request) -> StudyPlan:
+    return StudyPlan(
         [
             Job(paths.SIMULATIONS / "figure7" / "omnetpp.ini", "Figure7"),
             job("figure7", "Figure7Heights", request),

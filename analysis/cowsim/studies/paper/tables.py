@@ -9,7 +9,7 @@ import pandas as pd
 from cowsim.report import Block, Claim, DataFile, Figure, Section, Table
 from cowsim.report.style import new_figure, routing_style
 from cowsim.results import Results
-from cowsim.studies import Plan, Request
+from cowsim.studies import Request, StudyPlan
 from cowsim.studies.paper import differences, mechanisms
 from cowsim.studies.paper.metrics import (
     CSV_COLUMNS,
@@ -42,8 +42,8 @@ class TableStudy:
     def name(self) -> str:
         return f"table{self.number}"
 
-    def plan(self, request: Request) -> Plan:
-        return Plan([job(self.name, f"Table{self.number}", request)])
+    def plan(self, request: Request) -> StudyPlan:
+        return StudyPlan([job(self.name, f"Table{self.number}", request)])
 
     def rows(self, points: pd.DataFrame) -> pd.DataFrame:
         """The published rows with our summary over the topologies; NaN where no pair of runs is there."""

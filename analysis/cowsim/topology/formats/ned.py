@@ -7,8 +7,9 @@ import re
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from cowsim.config import NedLink, NedModule, UnsupportedError, ned_defaults, ned_network
+from cowsim.building.queries import NedLink, NedModule, ned_defaults, ned_network
 from cowsim.errors import InputError
+from cowsim.ned.faults import UnsupportedError
 from cowsim.topology.draft import Cable, Device, Draft
 
 _OURS = {"cowsim.contract.ISwitch": False, "cowsim.myrinet.Host": True}

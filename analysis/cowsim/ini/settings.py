@@ -8,15 +8,15 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TypeVar
 
-from cowsim.config.component import constant
-from cowsim.config.faults import Fault
-from cowsim.config.ini import Entry, load_ini
-from cowsim.config.options import check_option, kind_of
-from cowsim.config.quoting import unquote
-from cowsim.config.runs import Run, sweep_of
-from cowsim.config.sweep import Sweep, Template
-from cowsim.config.values import as_bool, as_double, as_int, picoseconds
 from cowsim.errors import InputError
+from cowsim.ini.options import check_option, kind_of
+from cowsim.ini.reading import Entry, load_ini
+from cowsim.ini.runs import Run, sweep_of
+from cowsim.ini.sweep import Sweep, Template
+from cowsim.ned.constants import constant
+from cowsim.ned.faults import Fault
+from cowsim.ned.quoting import unquote
+from cowsim.ned.values import as_bool, as_double, as_int, picoseconds
 
 T = TypeVar("T")
 

@@ -12,13 +12,13 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from cowsim import paths
-from cowsim.config.expressions import Expression
-from cowsim.config.faults import Place
-from cowsim.config.quoting import STRING, unquote
-from cowsim.config.stamps import Stamp, cache_folder, stamp
-from cowsim.config.syntax import NedFile
-from cowsim.config.values import Value, read_number, with_unit
 from cowsim.files import replacing
+from cowsim.ned.expressions import Expression
+from cowsim.ned.faults import Place
+from cowsim.ned.quoting import STRING, unquote
+from cowsim.ned.stamps import Stamp, cache_folder, stamp
+from cowsim.ned.syntax import NedFile
+from cowsim.ned.values import Value, read_number, with_unit
 
 _HERE = Path(__file__).parent
 _QUANTITY = re.compile(r"(?!0[xX])([0-9]++(?:\.[0-9]+)?+(?:[eE][-+]?[0-9]+)?+) ?([A-Za-z]*)")
@@ -30,7 +30,7 @@ def _reader_version() -> list[Stamp]:
 
 
 def _parse_file(text: str, path: Path) -> NedFile:
-    from cowsim.config import grammar
+    from cowsim.ned import grammar
 
     return grammar.parse_file(text, path)
 
@@ -61,6 +61,6 @@ def parse_expression(text: str, place: Place) -> Expression:
     """Raises a `Fault`."""
     if (value := _literal(text)) is not None:
         return Expression(("constant", value), place)
-    from cowsim.config import grammar
+    from cowsim.ned import grammar
 
     return Expression(grammar.parse_tree(text), place)

@@ -9,8 +9,8 @@ import re
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 
-from cowsim.config.faults import Fault
-from cowsim.config.patterns import LONGEST_PATTERN, compile_pattern, matches
+from cowsim.ned.faults import Fault
+from cowsim.ned.patterns import LONGEST_PATTERN, compile_pattern, matches
 
 MOST_DOUBLE_STARS = 4  # that are part of a name, as in host**
 

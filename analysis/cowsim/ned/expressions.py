@@ -2,21 +2,19 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
-from cowsim.config.faults import Fault, Lacking, Place, nearest
-from cowsim.config.functions import FUNCTIONS, OMNETPP_FUNCTIONS
-from cowsim.config.operators import BINARY, UNARY
-from cowsim.config.values import Value, as_bool, as_int, as_string
-
-if TYPE_CHECKING:
-    from cowsim.config.component import Component
+from cowsim.ned.context import Context
+from cowsim.ned.faults import Fault, Lacking, Place, nearest
+from cowsim.ned.functions import FUNCTIONS, OMNETPP_FUNCTIONS
+from cowsim.ned.operators import BINARY, UNARY
+from cowsim.ned.values import Value, as_bool, as_int, as_string
 
 DEEPEST_EXPRESSION = 100
 
 # The kind of node, then its parts.
 Tree: TypeAlias = tuple[Any, ...]
-Evaluator: TypeAlias = Callable[["Component"], Value]
+Evaluator: TypeAlias = Callable[[Context], Value]
 Steps: TypeAlias = tuple[tuple[str, Tree | None], ...]
 
 _CONTEXT_FUNCTIONS: dict[str, Callable[..., Value]] = {
@@ -86,14 +84,14 @@ class Expression:
             for branch in branches(tree):
                 yield from self._loop_inputs(branch)
 
-    def integer(self, component: "Component") -> int:
+    def integer(self, component: Context) -> int:
         try:
             value = self.evaluate(component)
             return value if type(value) is int else as_int(value)
         except Fault as fault:
             raise self.place.blame(fault, component.path) from None
 
-    def holds(self, component: "Component") -> bool:
+    def holds(self, component: Context) -> bool:
         try:
             return as_bool(self.evaluate(component))
         except Fault as fault:
@@ -101,7 +99,7 @@ class Expression:
 
 
 def _lacking(feature: str) -> Evaluator:
-    def refuse(_: "Component") -> Value:
+    def refuse(_: Context) -> Value:
         raise Lacking(feature)
 
     return refuse
@@ -173,7 +171,7 @@ class _Compiler:
             return lambda c: owner(c).type_name()
         return lambda c: owner(c).parameter(name)
 
-    def _module(self, steps: Steps) -> Callable[["Component"], "Component"]:
+    def _module(self, steps: Steps) -> Callable[[Context], Context]:
         levels = int(steps[:1] == (("parent", None),))
         if levels or steps[:1] == (("this", None),):
             steps = steps[1:]

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cowsim.config.expressions import Expression
-from cowsim.config.faults import Fault, Place
-from cowsim.config.ini import Entry
-from cowsim.config.matching import Matcher, matcher
-from cowsim.config.parser import parse_expression
-from cowsim.config.syntax import Assignment, Block
+from cowsim.ini.reading import Entry
+from cowsim.ned.expressions import Expression
+from cowsim.ned.faults import Fault, Place
+from cowsim.ned.matching import Matcher, matcher
+from cowsim.ned.parser import parse_expression
+from cowsim.ned.syntax import Assignment, Block
 
 
 class Choice(NamedTuple):

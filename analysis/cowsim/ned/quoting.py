@@ -2,7 +2,7 @@
 
 import re
 
-from cowsim.config.faults import Fault
+from cowsim.ned.faults import Fault
 
 STRING = r'"(?:[^"\\\n]|\\.|\\\n)*+"'
 

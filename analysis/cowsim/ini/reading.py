@@ -6,12 +6,12 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from cowsim.config.faults import Fault, Place, nearest
-from cowsim.config.matching import check_pattern
-from cowsim.config.quoting import STRING
-from cowsim.config.stamps import Stamp, stamp
 from cowsim.errors import InputError
 from cowsim.files import read_text
+from cowsim.ned.faults import Fault, Place, nearest
+from cowsim.ned.matching import check_pattern
+from cowsim.ned.quoting import STRING
+from cowsim.ned.stamps import Stamp, stamp
 
 GENERAL = "General"
 LARGEST_INI = 4 * 2**20

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from cowsim.config.faults import Fault
+from cowsim.ned.faults import Fault
 
 LONGEST_PATTERN = 1000
 

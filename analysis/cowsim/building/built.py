@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from cowsim.config.component import Component, Plan
-from cowsim.config.library import Library, load_library
-from cowsim.config.ned_type import NedType
-from cowsim.config.network import NetworkBuilder
-from cowsim.config.runs import Run
-from cowsim.config.scope import Keys
-from cowsim.config.settings import Settings
+from cowsim.building.component import Component, ComponentPlan
+from cowsim.building.network import NetworkBuilder
+from cowsim.building.scope import Keys
+from cowsim.ini.runs import Run
+from cowsim.ini.settings import Settings
+from cowsim.ned.library import Library, load_library
+from cowsim.ned.ned_type import NedType
 
 
 def _network_type(settings: Settings, library: Library) -> NedType:
@@ -33,7 +33,7 @@ class Built(NamedTuple):
     library: Library
     keys: Keys
     network: Component
-    plans: list[Plan]
+    plans: list[ComponentPlan]
 
 
 def build_network(run: Run, ned_path: Sequence[Path]) -> Built:

@@ -2,9 +2,9 @@
 
 import re
 
-from cowsim.config.faults import nearest
-from cowsim.config.ini import GENERAL, Entry
-from cowsim.config.matching import names_in
+from cowsim.ini.reading import GENERAL, Entry
+from cowsim.ned.faults import nearest
+from cowsim.ned.matching import names_in
 
 
 def _names(text: str) -> frozenset[str]:

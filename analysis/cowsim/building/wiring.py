@@ -6,10 +6,10 @@ import subprocess
 from functools import lru_cache
 from pathlib import Path
 
-from cowsim.config.faults import Fault, Place, nearest
-from cowsim.config.stamps import Stamp, stamp
-from cowsim.config.values import Number, Value, as_int, as_string
 from cowsim.errors import CowsimError, InputError
+from cowsim.ned.faults import Fault, Place, nearest
+from cowsim.ned.stamps import Stamp, stamp
+from cowsim.ned.values import Number, Value, as_int, as_string
 from cowsim.paths import kernel_executable
 
 

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from cowsim.config.component import Plan
-from cowsim.config.faults import Place
-from cowsim.config.quoting import split_outside_brackets, token, unquote
-from cowsim.config.scope import Scope
-from cowsim.config.settings import read, truth
-from cowsim.config.syntax import Properties, Property
+from cowsim.building.component import ComponentPlan
+from cowsim.building.scope import Scope
+from cowsim.ini.settings import read, truth
+from cowsim.ned.faults import Place
+from cowsim.ned.quoting import split_outside_brackets, token, unquote
+from cowsim.ned.syntax import Properties, Property
 
 _RECORDERS = ("count", "sum", "mean", "min", "max", "last", "timeavg", "stats", "vector")
 
@@ -96,9 +96,9 @@ def _scalar_records(scope: Scope) -> Iterator[str]:
 
 
 class Recording:
-    """The part of a profile that depends on no parameter's value."""
+    """The part of a variant that depends on no parameter's value."""
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: ComponentPlan) -> None:
         scope = plan.scope
         attributes = {"typename": ""} | {
             name: _attribute_tokens(_parameter_attributes(slot.parameter.properties))

@@ -5,15 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from cowsim.config.component import OWN, Component
-from cowsim.config.faults import Place, nearest
-from cowsim.config.ini import parse_overrides
-from cowsim.config.library import load_library
-from cowsim.config.network import NetworkBuilder
-from cowsim.config.options import kind_of
-from cowsim.config.scope import Keys
-from cowsim.config.values import Plain
+from cowsim.building.component import OWN, Component
+from cowsim.building.network import NetworkBuilder
+from cowsim.building.scope import Keys
 from cowsim.errors import InputError
+from cowsim.ini.options import kind_of
+from cowsim.ini.reading import parse_overrides
+from cowsim.ned.faults import Place, nearest
+from cowsim.ned.library import load_library
+from cowsim.ned.values import Plain
 
 
 class NedModule(NamedTuple):

@@ -3,15 +3,15 @@
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Sequence
 
-from cowsim.config.component import OWN, Component, GateKey, Plan
-from cowsim.config.expressions import Evaluator
-from cowsim.config.faults import Fault, Place, nearest
-from cowsim.config.ned_type import NedType
-from cowsim.config.scope import Scope
-from cowsim.config.syntax import Connection, End, Gate, Group, Loop, Part
+from cowsim.building.component import OWN, Component, ComponentPlan, GateKey
+from cowsim.building.scope import Scope
+from cowsim.ned.expressions import Evaluator
+from cowsim.ned.faults import Fault, Place, nearest
+from cowsim.ned.ned_type import NedType
+from cowsim.ned.syntax import Connection, End, Gate, Group, Loop, Part
 
 # Plans a channel, given its declaration, the type that declares it, its module and its source gate's scope.
-ChannelPlanner = Callable[[Part, NedType, Component, Scope], tuple[Plan, str]]
+ChannelPlanner = Callable[[Part, NedType, Component, Scope], tuple[ComponentPlan, str]]
 # Is told of the passes that a loop is about to make.
 Counter = Callable[[int, Place], None]
 

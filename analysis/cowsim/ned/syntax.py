@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
-from cowsim.config.expressions import Expression
-from cowsim.config.faults import Place
+from cowsim.ned.expressions import Expression
+from cowsim.ned.faults import Place
 
 
 class Property(NamedTuple):

@@ -2,15 +2,15 @@
 
 from collections.abc import Hashable
 
-from cowsim.config.component import Body, Component, Plan
-from cowsim.config.connections import Connector
-from cowsim.config.expressions import Expression, Tree
-from cowsim.config.faults import Fault, Place
-from cowsim.config.library import Library
-from cowsim.config.ned_type import NedType
-from cowsim.config.scope import Choice, Keys, Scope
-from cowsim.config.syntax import Part
-from cowsim.config.values import Plain, as_string
+from cowsim.building.component import Body, Component, ComponentPlan
+from cowsim.building.connections import Connector
+from cowsim.building.scope import Choice, Keys, Scope
+from cowsim.ned.expressions import Expression, Tree
+from cowsim.ned.faults import Fault, Place
+from cowsim.ned.library import Library
+from cowsim.ned.ned_type import NedType
+from cowsim.ned.syntax import Part
+from cowsim.ned.values import Plain, as_string
 
 LARGEST_NETWORK = 2_000_000
 MOST_LOOP_PASSES = 5_000_000
@@ -25,16 +25,16 @@ class NetworkBuilder:
         self._library = library
         self._keys = keys
         self._eager = eager
-        self.plans: dict[tuple[NedType, Part | None, Scope, int], Plan] = {}
+        self.plans: dict[tuple[NedType, Part | None, Scope, int], ComponentPlan] = {}
         self._type_choices: dict[tuple[Part, Scope], Choice] = {}
-        self._channel_plans: dict[tuple[Part, Scope, int], tuple[Plan, str]] = {}
+        self._channel_plans: dict[tuple[Part, Scope, int], tuple[ComponentPlan, str]] = {}
         self._made = 0
         self._passes = 0
 
     def top(self, ned_type: NedType) -> Component:
         """A component without a parent, with nothing evaluated yet."""
         name = ned_type.definition.name
-        plan = Plan(ned_type, ned_type.members, self._keys.root().child(name), ned_type.place, 0)
+        plan = ComponentPlan(ned_type, ned_type.members, self._keys.root().child(name), ned_type.place, 0)
         self.plans[ned_type, None, plan.scope, 0] = plan
         return Component(plan, None, name)
 
@@ -44,10 +44,10 @@ class NetworkBuilder:
         self._build_inside(network)
         return network
 
-    def _plan(self, ned_type: NedType, part: Part, scope: Scope, parent: Component) -> Plan:
+    def _plan(self, ned_type: NedType, part: Part, scope: Scope, parent: Component) -> ComponentPlan:
         key = (ned_type, part, scope, parent.plan.depth + 1)
         if key not in self.plans:
-            self.plans[key] = Plan(ned_type, ned_type.members_as(part), scope, part.place, key[3])
+            self.plans[key] = ComponentPlan(ned_type, ned_type.members_as(part), scope, part.place, key[3])
         return self.plans[key]
 
     def _chosen_name(self, part: Part, parent: Component, scope: Scope) -> tuple[str, Choice]:
@@ -81,7 +81,7 @@ class NetworkBuilder:
 
     def _plan_channel(
         self, part: Part, declarer: NedType, module: Component, gate: Scope
-    ) -> tuple[Plan, str]:
+    ) -> tuple[ComponentPlan, str]:
         key = (part, gate, module.plan.depth)
         if part.is_like or key not in self._channel_plans:
             ned_type = self._type_of(part, declarer, module, gate.child(part.name or "channel"))
@@ -105,7 +105,7 @@ class NetworkBuilder:
         if self._passes > MOST_LOOP_PASSES:
             raise place.error(f"the loops make more than the limit of {MOST_LOOP_PASSES:,} passes")
 
-    def _set_up(self, module: Component, shared: dict[Plan, dict[str, Plain]]) -> None:
+    def _set_up(self, module: Component, shared: dict[ComponentPlan, dict[str, Plain]]) -> None:
         """Parameters, then gate sizes."""
         plan = module.plan
         if plan in shared:
@@ -141,8 +141,8 @@ class NetworkBuilder:
         if size < 0:
             raise part.place.error(f"{parent.path}.{part.name} cannot have {size} elements")
         self._count(size, part.place)
-        plans: dict[Scope, Plan] = {}
-        shared: dict[Plan, dict[str, Plain]] = {}
+        plans: dict[Scope, ComponentPlan] = {}
+        shared: dict[ComponentPlan, dict[str, Plain]] = {}
         for index in range(size) if part.size else [None]:
             scope = parent.plan.inner_scope.child(part.name, index)
             if scope not in plans:

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cowsim.config.building import build_network
-from cowsim.config.component import Component
-from cowsim.config.layout import structure_records
-from cowsim.config.profiles import Profiles
-from cowsim.config.quoting import token
-from cowsim.config.runs import Run
-from cowsim.config.settings import Settings
-from cowsim.config.unused import review_keys
-from cowsim.config.values import LONGEST_DELAY_DAYS, LONGEST_RUN_DAYS
+from cowsim.building.built import build_network
+from cowsim.building.component import Component
+from cowsim.building.unused import review_keys
+from cowsim.ini.runs import Run
+from cowsim.ini.settings import Settings
+from cowsim.manifest.layout import structure_records
+from cowsim.manifest.variants import Variants
+from cowsim.ned.quoting import token
+from cowsim.ned.values import LONGEST_DELAY_DAYS, LONGEST_RUN_DAYS
 
 _FIRST_LINE = "cowsim-manifest 1\n"
 
@@ -64,18 +64,18 @@ def _option_records(settings: Settings, network: Component) -> str:
 def resolve(run: Run, ned_path: Sequence[Path] = ()) -> Manifest:
     built = build_network(run, ned_path)
     settings, network = built.settings, built.network
-    profiles = Profiles()
-    structure = structure_records(network, profiles)
+    variants = Variants()
+    structure = structure_records(network, variants)
     options = _option_records(settings, network)
     warnings = review_keys(built, tuple(ned_path))
 
     header = "".join(f"header {' '.join(map(token, line))}\n" for line in settings.header())
-    with_origins = "".join(f"{record}{origin}\n" for record, origin in profiles.records)
-    without_origins = "".join(f"{record}\n" for record, _ in profiles.records)
+    with_origins = "".join(f"{record}{origin}\n" for record, origin in variants.records)
+    without_origins = "".join(f"{record}\n" for record, _ in variants.records)
     return Manifest(
         text=_FIRST_LINE + header + options + with_origins + structure,
         model_text=_FIRST_LINE + options + without_origins + structure,
-        input_files=tuple(profiles.input_files),
-        output_files=tuple(profiles.output_files),
+        input_files=tuple(variants.input_files),
+        output_files=tuple(variants.output_files),
         warnings=tuple(warnings),
     )

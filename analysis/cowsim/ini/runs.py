@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from cowsim.config.faults import Fault, Place
-from cowsim.config.ini import GENERAL, IniFile, load_ini, parse_overrides
-from cowsim.config.quoting import unquote
-from cowsim.config.sweep import REPETITION, Sweep, holds
 from cowsim.errors import InputError
+from cowsim.ini.reading import GENERAL, IniFile, load_ini, parse_overrides
+from cowsim.ini.sweep import REPETITION, Sweep, holds
+from cowsim.ned.faults import Fault, Place
+from cowsim.ned.quoting import unquote
 
 
 def _in_words(variables: Mapping[str, str]) -> str:

@@ -8,15 +8,15 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 
 from cowsim import paths
-from cowsim.config.faults import Place, nearest
-from cowsim.config.ned_type import NedType
-from cowsim.config.parser import parse_ned
-from cowsim.config.patterns import matches
-from cowsim.config.quoting import STRING
-from cowsim.config.stamps import Stamp, stamp
-from cowsim.config.syntax import Definition, NedFile
 from cowsim.errors import InputError
 from cowsim.files import read_text
+from cowsim.ned.faults import Place, nearest
+from cowsim.ned.ned_type import NedType
+from cowsim.ned.parser import parse_ned
+from cowsim.ned.patterns import matches
+from cowsim.ned.quoting import STRING
+from cowsim.ned.stamps import Stamp, stamp
+from cowsim.ned.syntax import Definition, NedFile
 
 LARGEST_NED_FILE = 16 * 2**20
 MOST_NED_FOLDERS = 10_000

@@ -1,7 +1,7 @@
 """A NED type together with what it inherits."""
 
-from cowsim.config.faults import nearest
-from cowsim.config.syntax import Block, Definition, Gate, Parameter, Part, Properties, merged
+from cowsim.ned.faults import nearest
+from cowsim.ned.syntax import Block, Definition, Gate, Parameter, Part, Properties, merged
 
 
 class Members:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from cowsim.config.component import constant
-from cowsim.config.faults import Fault, Place, nearest
-from cowsim.config.ini import Entry
-from cowsim.config.quoting import STRING, split_outside_brackets
-from cowsim.config.values import Quantity, as_bool, as_double, as_int, checked_string
+from cowsim.ini.reading import Entry
+from cowsim.ned.constants import constant
+from cowsim.ned.faults import Fault, Place, nearest
+from cowsim.ned.quoting import STRING, split_outside_brackets
+from cowsim.ned.values import Quantity, as_bool, as_double, as_int, checked_string
 
 MOST_RUNS = 100_000
 MOST_VARIABLES = 100

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable
 
-from cowsim.config.faults import Fault, Lacking
-from cowsim.config.operators import in_one_unit, real
-from cowsim.config.values import (
+from cowsim.ned.faults import Fault, Lacking
+from cowsim.ned.operators import in_one_unit, real
+from cowsim.ned.values import (
     LONGEST_STRING,
     UNITS,
     Quantity,

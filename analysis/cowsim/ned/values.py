@@ -4,8 +4,8 @@ import math
 import re
 from typing import NamedTuple, TypeAlias
 
-from cowsim.config.faults import Fault, Lacking
-from cowsim.config.quoting import literal
+from cowsim.ned.faults import Fault, Lacking
+from cowsim.ned.quoting import literal
 
 Number: TypeAlias = int | float
 

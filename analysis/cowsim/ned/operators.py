@@ -5,9 +5,9 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from cowsim.config.faults import Fault
-from cowsim.config.patterns import matches
-from cowsim.config.values import (
+from cowsim.ned.faults import Fault
+from cowsim.ned.patterns import matches
+from cowsim.ned.values import (
     Number,
     Value,
     as_bool,

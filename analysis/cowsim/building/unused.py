@@ -10,17 +10,17 @@ from contextlib import suppress
 from functools import lru_cache, reduce
 from pathlib import Path
 
-from cowsim.config.building import Built, build_network
-from cowsim.config.faults import UnsupportedError, nearest
-from cowsim.config.ini import Entry, IniFile
-from cowsim.config.library import Library
-from cowsim.config.matching import Matcher, matcher
-from cowsim.config.ned_type import NedType
-from cowsim.config.options import FILE_OPTIONS, RECORDING_OPTIONS, kind_of, last_name
-from cowsim.config.runs import Run, list_runs
-from cowsim.config.scope import Keys
-from cowsim.config.syntax import Connection, Group, Part
+from cowsim.building.built import Built, build_network
+from cowsim.building.scope import Keys
 from cowsim.errors import InputError
+from cowsim.ini.options import FILE_OPTIONS, RECORDING_OPTIONS, kind_of, last_name
+from cowsim.ini.reading import Entry, IniFile
+from cowsim.ini.runs import Run, list_runs
+from cowsim.ned.faults import UnsupportedError, nearest
+from cowsim.ned.library import Library
+from cowsim.ned.matching import Matcher, matcher
+from cowsim.ned.ned_type import NedType
+from cowsim.ned.syntax import Connection, Group, Part
 
 MOST_RUNS_TRIED = 40
 

@@ -1,0 +1,1 @@
+"""Ini files: reading them as OMNeT++ does, listing their runs, and writing a described run as one."""

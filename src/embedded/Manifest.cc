@@ -1,6 +1,6 @@
 #include "embedded/Manifest.h"
 
-#include "cowsim/kernel/TextFile.h"
+#include "cowsim/io/TextFile.h"
 
 #include <limits>
 

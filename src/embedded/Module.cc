@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <fnmatch.h>
+#include <iostream>
 
 namespace cowsim::embedded {
 namespace {
@@ -150,6 +151,11 @@ void Module::emit(Signal signal, double value)
     if (signal.recorded && time >= loop.warmup)
         for (Recorder* const* recorder = &listeners[signal.id]; *recorder != nullptr; ++recorder)
             (*recorder)->collect(time, value);
+}
+
+void Module::warn(const std::string& text)
+{
+    std::cerr << text << '\n';
 }
 
 void Module::recordScalar(const std::string& scalar, double value, const char* unit)

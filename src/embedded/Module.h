@@ -57,6 +57,8 @@ public:
     void emit(Signal signal, double value) override;
     void recordScalar(const std::string& scalar, double value, const char* unit) override;
 
+    void warn(const std::string& text) override;
+
     bool hasDisplay() const override { return false; }
     void watch(const std::string& /*name*/, std::function<std::string()> /*show*/) override {}
     void displayModule(const std::string& /*modulePath*/, const char* /*tag*/, int /*argument*/,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cowsim/kernel/TextFile.h"
+#include "cowsim/io/TextFile.h"
 #include "embedded/Manifest.h"
 
 #include <optional>

@@ -1,4 +1,4 @@
-#include "cowsim/topology/Wiring.h"
+#include "cowsim/topology/Topology.h"
 #include "embedded/Simulation.h"
 
 #include <ctime>
@@ -67,7 +67,7 @@ ExitStatus printWiring(const std::string& topology, const Options& options)
 {
     constexpr int paperHostsPerSwitch = 4;
     writeWiringJson(
-        loadWiring(topology, countOption(options, "--hosts-per-switch").value_or(paperHostsPerSwitch)),
+        loadTopology(topology, countOption(options, "--hosts-per-switch").value_or(paperHostsPerSwitch)),
         std::cout);
     return Done;
 }

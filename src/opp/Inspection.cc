@@ -1,6 +1,6 @@
 #include "opp/Inspection.h"
 
-#include "cowsim/myrinet/Packet.h"
+#include "cowsim/net/Packet.h"
 
 #include <string_view>
 

@@ -6,6 +6,7 @@
 #include "opp/Parameters.h"
 
 #include <algorithm>
+#include <iostream>
 
 using namespace omnetpp;
 
@@ -239,6 +240,23 @@ void ModuleContext::emit(Signal signal, double value)
 void ModuleContext::recordScalar(const std::string& name, double value, const char* unit)
 {
     module.recordScalar(name.c_str(), value, opp_isempty(unit) ? nullptr : unit);
+}
+
+void ModuleContext::log(LogLevel level, const std::string& line)
+{
+    const InContext scope(module, false, "log");
+    if (level == LogLevel::Info)
+        EV_INFO << line << '\n';
+    else
+        EV_DETAIL << line << '\n';
+}
+
+void ModuleContext::warn(const std::string& text)
+{
+    // Express mode drops the log, and a warning must still be seen.
+    std::cerr << "<!> Warning: " << text << '\n';
+    const InContext scope(module, false, "warn");
+    EV_WARN << text << '\n';
 }
 
 bool ModuleContext::hasDisplay() const

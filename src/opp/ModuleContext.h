@@ -45,6 +45,10 @@ public:
     void emit(Signal signal, double value) override;
     void recordScalar(const std::string& name, double value, const char* unit) override;
 
+    bool logs() const override { return runState->traced(); }
+    void log(LogLevel level, const std::string& line) override;
+    void warn(const std::string& text) override;
+
     bool hasDisplay() const override;
     void watch(const std::string& name, std::function<std::string()> show) override;
     void displayModule(const std::string& modulePath, const char* tag, int argument,

@@ -1,7 +1,7 @@
 // The NED functions with which cowsim.networks.Cluster wires itself.
 
 #include "cowsim/kernel/InputError.h"
-#include "cowsim/topology/Wiring.h"
+#include "cowsim/topology/Topology.h"
 #include "opp/Attachment.h"
 #include "opp/Parameters.h"
 
@@ -10,24 +10,24 @@ using namespace omnetpp;
 namespace cowsim::opp {
 namespace {
 
-std::shared_ptr<Wiring> readWiring(cModule& holder)
+std::shared_ptr<Topology> readWiring(cModule& holder)
 {
     const cPar& topology = holder.par("topology");
     const std::string text = topology.stdstringValue();
     try {
-        return std::make_shared<Wiring>(
-            loadWiring(isGeneratorSpec(text) ? text : resolvedPath(topology), holder.par("hostsPerSwitch")));
+        return std::make_shared<Topology>(loadTopology(isGeneratorSpec(text) ? text : resolvedPath(topology),
+                                                       holder.par("hostsPerSwitch")));
     } catch (const InputError& error) {
         throw InputError(topology.getSourceLocation(), error.what());
     }
 }
 
-const Wiring& wiringAround(cComponent* context)
+const Topology& wiringAround(cComponent* context)
 {
     cModule* holder = context != nullptr ? enclosingModuleWith(*context, "topology") : nullptr;
     if (holder == nullptr)
         throw cRuntimeError("No enclosing module has a 'topology' parameter");
-    return *Attachment<Wiring>::of(*holder, [holder] { return readWiring(*holder); });
+    return *Attachment<Topology>::of(*holder, [holder] { return readWiring(*holder); });
 }
 
 cValue countRows(cComponent* context, cValue arguments[], int /*count*/)

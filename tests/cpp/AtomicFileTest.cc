@@ -1,4 +1,4 @@
-#include "cowsim/kernel/TextFile.h"
+#include "cowsim/io/TextFile.h"
 
 #include <array>
 #include <fcntl.h>

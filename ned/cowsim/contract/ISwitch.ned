@@ -1,7 +1,7 @@
 package cowsim.contract;
 
 //
-// A Myrinet switch.
+// A switch of any fabric. It is, or holds, a cowsim::SwitchNode.
 //
 moduleinterface ISwitch
 {

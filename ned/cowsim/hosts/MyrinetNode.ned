@@ -1,12 +1,13 @@
 package cowsim.hosts;
 
 import cowsim.contract.IApplication;
+import cowsim.contract.IHost;
 import cowsim.myrinet.Host;
 
 //
 // A Myrinet host that runs applications, at a cost to its cores and its bus.
 //
-module MyrinetNode extends Host
+module MyrinetNode extends Host like IHost
 {
     parameters:
         int processes = default(1); // the number of applications

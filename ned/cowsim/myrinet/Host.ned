@@ -1,6 +1,8 @@
 package cowsim.myrinet;
 
 import cowsim.contract.IFirmware;
+import cowsim.contract.IHost;
+import cowsim.contract.INic;
 import cowsim.contract.IPathSelector;
 import cowsim.contract.ITrafficSource;
 
@@ -8,7 +10,7 @@ import cowsim.contract.ITrafficSource;
 // A workstation with a Myrinet card. The mapper numbers the hosts of a network
 // in the order of their declaration.
 //
-module Host
+module Host like IHost
 {
     parameters:
         @networkNode;
@@ -27,7 +29,7 @@ module Host
         firmware: <default("ItbFirmware")> like IFirmware {
             @display("p=300,150");
         }
-        nic: Nic {
+        nic: <default("Nic")> like INic {
             parameters:
                 @display("p=180,150");
             gates:

@@ -1,5 +1,6 @@
 package cowsim.myrinet;
 
+import cowsim.contract.INic;
 import cowsim.contract.Model;
 
 //
@@ -8,7 +9,7 @@ import cowsim.contract.Model;
 // the sibling `source` with a route from the sibling `selector`. The sibling
 // `firmware` stores in-transit packets. A NIC never says STOP.
 //
-simple Nic extends Model
+simple Nic extends Model like INic
 {
     parameters:
         @model(Nic);

@@ -1,8 +1,8 @@
 package cowsim.networks;
 
+import cowsim.contract.IHost;
 import cowsim.contract.ISwitch;
 import cowsim.myrinet.Cable;
-import cowsim.myrinet.Host;
 
 //
 // A Myrinet network wired from a generator or a file. The NED functions
@@ -21,7 +21,7 @@ network Cluster extends MyrinetBase
             gates:
                 port[wiringField("switch", index, "ports")];
         }
-        host[wiringCount("host")]: Host {
+        host[wiringCount("host")]: <default("Host")> like IHost {
             parameters:
                 @display("p=${wiringField('host', index, 'x')},${wiringField('host', index, 'y')}");
             gates:

@@ -1,8 +1,8 @@
 package cowsim.networks;
 
+import cowsim.contract.IMapper;
 import cowsim.contract.IMonitor;
-import cowsim.routing.Mapper;
-import cowsim.routing.RouteTables;
+import cowsim.contract.IRouteTables;
 
 //
 // What every Myrinet network needs besides its switches, hosts and cables.
@@ -13,10 +13,10 @@ module MyrinetBase
     parameters:
         double cycle @unit(s) = default(6.25ns); // the time of one flit, which is one byte, on a cable
     submodules:
-        mapper: Mapper {
+        mapper: <default("RouteMapper")> like IMapper {
             @display("p=70,45;is=s");
         }
-        tables: RouteTables {
+        tables: <default("RouteTables")> like IRouteTables {
             @display("p=70,115;is=s");
         }
         monitor: <default("Monitor")> like IMonitor {

@@ -1,11 +1,13 @@
 package cowsim.routing;
 
+import cowsim.contract.IRouteTables;
+
 //
-// The routing algorithms, under the names by which selectors ask the ~Mapper for
+// The routing algorithms, under the names by which selectors ask the ~RouteMapper for
 // their tables. One that nobody asks for computes nothing. To try your own, set
 // `**.tables.TABLE.typename` and use the routing ~TABLE.
 //
-module RouteTables
+module RouteTables like IRouteTables
 {
     parameters:
         @display("i=block/table2");

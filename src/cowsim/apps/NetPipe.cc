@@ -1,7 +1,7 @@
 #include "cowsim/apps/NetPipe.h"
 
 #include "cowsim/hosts/MessageTransport.h"
-#include "cowsim/kernel/TextFile.h"
+#include "cowsim/io/TextFile.h"
 
 #include <iomanip>
 #include <stdexcept>

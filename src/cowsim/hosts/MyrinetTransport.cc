@@ -1,7 +1,7 @@
 #include "cowsim/hosts/HostResources.h"
 #include "cowsim/hosts/MessageTransport.h"
 #include "cowsim/kernel/Registry.h"
-#include "cowsim/traffic/QueueSource.h"
+#include "cowsim/net/PacketPort.h"
 
 #include <algorithm>
 #include <deque>
@@ -20,7 +20,7 @@ public:
             freeBuffers = intParameter("sendBuffers", 1, 65536);
         } else if (stage == Stage::Discover) {
             resources = &find<HostResources>("^.resources", "the host's resources");
-            queue = &find<QueueSource>("^.source", "a QueueSource");
+            queue = &find<PacketPort>("^.source", "a QueueSource");
             queue->onDelivery([this](Cycles /*now*/, const Packet& packet) { packetArrived(packet); });
             queue->onTaken([this] {
                 ++freeBuffers;
@@ -91,7 +91,7 @@ private:
     std::int64_t mtu = 0;
     Flits headerBytes = 0;
     HostResources* resources = nullptr;
-    QueueSource* queue = nullptr;
+    PacketPort* queue = nullptr;
     std::map<int, MyrinetTransport*> hosts;
     std::map<std::int64_t, Transfer> underway;
     std::deque<std::int64_t> posted;

@@ -20,6 +20,14 @@ enum class Stage : std::uint8_t {
 };
 constexpr int stageCount = 5;
 
+/// Hears what components tell of packets.
+class StoryListener {
+public:
+    virtual ~StoryListener() = default;
+
+    virtual void hear(const Component& teller, std::int64_t packet, const std::string& line) = 0;
+};
+
 /// The behaviour of a simple module, the same under both kernels. A NED type names its class with
 /// @model, and COWSIM_MODEL registers the class.
 class Component {
@@ -41,8 +49,18 @@ public:
 
     Context& context() const { return *kernel; }
 
+    void tellTo(StoryListener& itsListener)
+    {
+        listener = &itsListener;
+        telling = true;
+    }
+
     /// For kernels.
-    void bind(Context& context) { kernel = &context; }
+    void bind(Context& context)
+    {
+        kernel = &context;
+        telling = context.logs();
+    }
     void runDecision(Cycles now)
     {
         touched = false;
@@ -67,6 +85,14 @@ protected:
         if (signal.recorded)
             kernel->emit(signal, value);
     }
+
+    /// Adds a line to a packet's story. `line` makes the text, and is called only if somebody listens.
+    template <class Line> void tell(LogLevel level, std::int64_t packet, Line line) const
+    {
+        if (telling)
+            tellLine(level, packet, line);
+    }
+    bool isTelling() const { return telling; }
 
     /// An int parameter, refused outside least..most.
     std::int64_t intParameter(const char* name, std::int64_t least, std::int64_t most) const;
@@ -99,8 +125,19 @@ protected:
     }
 
 private:
+    template <class Line>
+    [[gnu::cold, gnu::noinline]] void tellLine(LogLevel level, std::int64_t packet, Line line) const
+    {
+        const std::string text = line();
+        kernel->log(level, text);
+        if (listener != nullptr)
+            listener->hear(*this, packet, text);
+    }
+
+    StoryListener* listener = nullptr;
     Context* kernel = nullptr;
     bool touched = false;
+    bool telling = false;
 };
 
 } // namespace cowsim

@@ -17,6 +17,7 @@ struct Link {
     Component* peer = nullptr; ///< null where nothing is connected
     int peerPort = 0;
     Cycles delay = 0; ///< the channel delays on the way there, rounded up
+    double gbps = 0;  ///< the data rate that the cable has of its own; 0 where it has none
 };
 
 /// A handle to a NED @signal. `recorded` is false where nothing listens, so emitting can be skipped.
@@ -26,6 +27,9 @@ struct Signal {
 };
 
 enum class Outcome : std::uint8_t { Done, Deadlocked };
+
+/// Info is a step of a packet's way, such as its injection; Detail is each switch and each wait.
+enum class LogLevel : std::uint8_t { Info, Detail };
 
 /// Everything one component sees of the kernel that runs it.
 ///
@@ -77,6 +81,12 @@ public:
     virtual void emit(Signal signal, double value) = 0;
     /// `unit` may be empty.
     virtual void recordScalar(const std::string& name, double value, const char* unit) = 0;
+
+    /// Whether anybody may read the log in this run. See Component::tell().
+    virtual bool logs() const { return false; }
+    virtual void log(LogLevel /*level*/, const std::string& /*line*/) {}
+    /// Tells the user that a result may not be what was meant. The run goes on.
+    virtual void warn(const std::string& /*text*/) {}
 
     /// True under a graphical front end. Without one, the calls below do nothing.
     virtual bool hasDisplay() const = 0;

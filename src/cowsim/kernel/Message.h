@@ -21,6 +21,9 @@ struct Message {
     Payload* payload = nullptr;
 };
 
+/// The most ports on one switch or host.
+constexpr int maxPorts = 4096;
+
 /// The port on which a component's own timers arrive.
 constexpr int timerPort = -1;
 

@@ -1,8 +1,8 @@
 #include "cowsim/myrinet/Crossbar.h"
 
 #include "cowsim/kernel/Registry.h"
-#include "cowsim/myrinet/Cabling.h"
 #include "cowsim/myrinet/Symbol.h"
+#include "cowsim/net/Ports.h"
 
 #include <cassert>
 #include <utility>

@@ -2,10 +2,10 @@
 
 #include "cowsim/kernel/RingQueue.h"
 #include "cowsim/myrinet/Arbiter.h"
-#include "cowsim/myrinet/FabricNode.h"
-#include "cowsim/myrinet/LinkMeter.h"
-#include "cowsim/myrinet/Measured.h"
 #include "cowsim/myrinet/SlackBuffer.h"
+#include "cowsim/net/LinkMeter.h"
+#include "cowsim/net/Measured.h"
+#include "cowsim/net/SwitchNode.h"
 
 #include <optional>
 #include <string>
@@ -32,9 +32,10 @@ public:
     const char* messageName(int port, const Message& message) const override;
     void openWindow(Cycles now) override;
     void closeWindow(Cycles now) override;
+    void restart() override;
+    std::optional<std::string> findDeadlock(const std::vector<SwitchNode*>& switches,
+                                            Cycles now) const override;
 
-    /// A new trial starts on an empty network.
-    void restart();
     /// The input that must move before this one can. A cycle of these is a deadlock.
     std::optional<Blocker> blockedBy(int port, Cycles now) const;
 

@@ -53,4 +53,13 @@ std::optional<std::string> findDeadlock(const std::vector<Crossbar*>& switches, 
     return std::nullopt;
 }
 
+std::optional<std::string> Crossbar::findDeadlock(const std::vector<SwitchNode*>& switches, Cycles now) const
+{
+    std::vector<Crossbar*> crossbars;
+    for (SwitchNode* node : switches)
+        if (auto* crossbar = dynamic_cast<Crossbar*>(node))
+            crossbars.push_back(crossbar);
+    return cowsim::findDeadlock(crossbars, now);
+}
+
 } // namespace cowsim

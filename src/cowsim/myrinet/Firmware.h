@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cowsim/kernel/Component.h"
-#include "cowsim/myrinet/Packet.h"
+#include "cowsim/net/Packet.h"
 
 #include <cstdint>
 

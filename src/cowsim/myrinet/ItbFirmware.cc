@@ -1,6 +1,6 @@
 #include "cowsim/kernel/Registry.h"
 #include "cowsim/myrinet/Firmware.h"
-#include "cowsim/myrinet/Measured.h"
+#include "cowsim/net/Measured.h"
 
 #include <algorithm>
 #include <limits>

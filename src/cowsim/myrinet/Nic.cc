@@ -1,8 +1,8 @@
 #include "cowsim/myrinet/Nic.h"
 
 #include "cowsim/kernel/Registry.h"
-#include "cowsim/myrinet/Cabling.h"
 #include "cowsim/myrinet/Symbol.h"
+#include "cowsim/net/Ports.h"
 
 #include <algorithm>
 #include <cassert>
@@ -30,12 +30,9 @@ void Nic::initialize(Stage stage)
     if (stage == Stage::Configure) {
         trailer = static_cast<Flits>(intParameter("trailerBytes", 1, 65536));
         ports.resize(checkedPortCount(context()));
-        source = &find<TrafficSource>("^.source", "a traffic source");
-        selector = &find<PathSelector>("^.selector", "a path selector");
         firmware = &find<Firmware>("^.firmware", "firmware");
     } else if (stage == Stage::Prepare) {
-        if (mapper == nullptr)
-            throw InputError(context().path(), "the network has no mapper; extend MyrinetBase");
+        requireMapper();
         for (int index = 0; index < static_cast<int>(ports.size()); ++index) {
             // A switch refuses a cable of more cycles than this holds.
             ports[index].cableDelay = static_cast<std::int32_t>(incomingDelay(context(), index));
@@ -50,22 +47,13 @@ void Nic::initialize(Stage stage)
     }
 }
 
-void Nic::attach(Mapper& itsMapper, int itsHost)
-{
-    mapper = &itsMapper;
-    host = itsHost;
-    source->attach(*this, itsMapper, host);
-    selector->attach(itsMapper, host);
-}
-
 void Nic::restart(const BaselineRouter* standIn)
 {
     // A tail that nothing waited for is noticed late, and would pass for a long injection delay.
     for (Port& port : ports)
         if (port.outgoing == Outgoing::Local)
             port.outgoing = Outgoing::Nothing;
-    baseline = standIn;
-    selector->restart();
+    Endpoint::restart(standIn);
     selectorObserves = baseline == nullptr && selector->observesInjection();
 }
 
@@ -199,15 +187,6 @@ void Nic::storeInTransit(Cycles now, Port& port)
                         placement.inPool ? now + placement.delay : never});
 }
 
-inline void Nic::deliver(Cycles now, Packet& packet)
-{
-    assert(packet.destination == host);
-    if (observer != nullptr)
-        observer->packetDelivered(now, packet);
-    source->packetDelivered(now, packet);
-    mapper->packets.release(&packet);
-}
-
 inline bool Nic::localMayUse(int index) const
 {
     return nextLocal != nullptr && ports[index].works &&
@@ -241,30 +220,8 @@ inline void Nic::takePacket(Cycles now, int index)
 
 Packet& Nic::buildLocalPacket(Cycles now, int index)
 {
-    const LocalMessage& message = *nextLocal;
-    Packet& packet = *mapper->packets.acquire();
-    if (message.route != nullptr)
-        packet.route = *message.route;
-    else {
-        packet.route.sourcePort = index;
-        packet.route.flits.clear();
-        if (baseline != nullptr)
-            baseline->baselineRoute(host, message.destination, packet.route);
-        else
-            selector->selectRoute(message.destination, message.bytes, packet.route);
-    }
-    packet.wireLength = static_cast<Flits>(packet.route.flits.size()) + trailer + message.bytes;
-    packet.payloadBytes = message.bytes;
-    packet.wireCycles = 0;
-    packet.itbCycles = 0;
-    packet.itbs = 0;
-    packet.source = host;
-    packet.destination = message.destination;
-    packet.id = message.id;
-    packet.created = message.created;
-    packet.injected = now;
-    if (observer != nullptr)
-        observer->packetInjected(now, packet);
+    Packet& packet = inject(now, *nextLocal, index);
+    packet.wireLength = static_cast<Flits>(packet.route.flits.size()) + trailer + packet.payloadBytes;
     source->pop();
     pullFromSource(now);
     return packet;

@@ -1,32 +1,18 @@
 #pragma once
 
 #include "cowsim/kernel/RingQueue.h"
-#include "cowsim/myrinet/FabricNode.h"
 #include "cowsim/myrinet/Firmware.h"
-#include "cowsim/myrinet/LinkMeter.h"
-#include "cowsim/myrinet/Measured.h"
-#include "cowsim/myrinet/PathSelector.h"
-#include "cowsim/myrinet/TrafficSource.h"
+#include "cowsim/net/Endpoint.h"
 
 #include <string>
 #include <vector>
 
 namespace cowsim {
 
-/// Sees every packet enter and leave the network, in no particular order within a cycle.
-class PacketObserver {
-public:
-    virtual ~PacketObserver() = default;
-
-    virtual void packetInjected(Cycles now, const Packet& packet) = 0;
-    virtual void packetDelivered(Cycles now, const Packet& packet) = 0;
-};
-
 /// The link interface of a Myrinet card. Like a switch, it runs only the cycles in which something changes.
-class alignas(cacheLine) Nic : public HostNode, public SourceListener, public Measured {
+class alignas(cacheLine) Nic : public Endpoint {
 public:
     void initialize(Stage stage) override;
-    void attach(Mapper& itsMapper, int itsHost) override;
     void receive(Cycles now, int port, const Message& message) override;
     void decide(Cycles now) override;
     void sourceChanged() override;
@@ -34,15 +20,10 @@ public:
     const char* messageName(int port, const Message& message) const override;
     void openWindow(Cycles now) override;
     void closeWindow(Cycles now) override;
+    void restart(const BaselineRouter* standIn) override;
+    TransitUse transitUse() const override { return {firmware->overflows(), firmware->peakOccupancy()}; }
 
-    void observeWith(PacketObserver& itsObserver) { observer = &itsObserver; }
-    /// A new trial starts on an empty network. A baseline router stands in for the selector.
-    void restart(const BaselineRouter* standIn);
-
-    TrafficSource& trafficSource() const { return *source; }
     const Firmware& transitFirmware() const { return *firmware; }
-    /// Of each connected port over the window, once that has closed.
-    const std::vector<LinkUse>& linkUse() const { return windowUse; }
 
 private:
     enum Timer : std::int16_t { CycleTimer, TailTimer };
@@ -89,7 +70,6 @@ private:
     void finishSending(Cycles now, Port& port);
     void receiveFlit(Cycles now, Port& port);
     void storeInTransit(Cycles now, Port& port);
-    void deliver(Cycles now, Packet& packet);
     void takePacket(Cycles now, int index);
     Packet& buildLocalPacket(Cycles now, int index);
     void sendFlit(int index);
@@ -100,19 +80,12 @@ private:
 
     bool selectorObserves = false;
     bool onlyTailsDue = true; ///< in this cycle
-    int host = 0;
     std::vector<Port> ports;
     Flits trailer = 0;
     const LocalMessage* nextLocal = nullptr;
     Cycles sourceWake = never;
-    TrafficSource* source = nullptr;
-    PathSelector* selector = nullptr;
-    const BaselineRouter* baseline = nullptr;
     Firmware* firmware = nullptr;
-    PacketObserver* observer = nullptr;
-    Mapper* mapper = nullptr;
     Cycles windowStart = 0;
-    std::vector<LinkUse> windowUse;
 };
 
 } // namespace cowsim

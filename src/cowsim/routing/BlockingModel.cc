@@ -10,14 +10,14 @@ constexpr double waitFactor = 1.3; ///< holds waited for each share of time that
 constexpr int power = 6;
 constexpr double idleWeight = 0.005; ///< makes needless ITBs and links cost something where all is idle
 
-int portCount(const Fabric& fabric, int at)
+int portCount(const RoutingGraph& fabric, int at)
 {
     return fabric.degree(at) + static_cast<int>(fabric.attachmentsAt(at).size());
 }
 
 } // namespace
 
-BlockingModel::BlockingModel(const Fabric& fabric) : flows(turnCount(fabric))
+BlockingModel::BlockingModel(const RoutingGraph& fabric) : flows(turnCount(fabric))
 {
     std::size_t turns = 0;
     for (int at = 0; at < fabric.switchCount(); ++at) {
@@ -33,7 +33,7 @@ BlockingModel::BlockingModel(const Fabric& fabric) : flows(turnCount(fabric))
     }
 }
 
-std::size_t BlockingModel::turnCount(const Fabric& fabric)
+std::size_t BlockingModel::turnCount(const RoutingGraph& fabric)
 {
     std::size_t turns = 0;
     for (int at = 0; at < fabric.switchCount(); ++at)

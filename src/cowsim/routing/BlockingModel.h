@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cowsim/routing/Fabric.h"
+#include "cowsim/routing/RoutingGraph.h"
 
 #include <cstddef>
 #include <vector>
@@ -16,10 +16,10 @@ namespace cowsim {
 /// The ports of a switch are numbered with its links first, as Channel::link, and then its hosts, by rank.
 class BlockingModel {
 public:
-    explicit BlockingModel(const Fabric& fabric);
+    explicit BlockingModel(const RoutingGraph& fabric);
 
     /// The turns of all switches, which the time of update() follows.
-    static std::size_t turnCount(const Fabric& fabric);
+    static std::size_t turnCount(const RoutingGraph& fabric);
 
     void addFlow(int at, int in, int out, double flow);
     /// One step of the iteration towards the prices of the present flows.

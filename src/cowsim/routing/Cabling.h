@@ -1,42 +1,4 @@
+// Forwards a released name.
 #pragma once
 
-#include "cowsim/myrinet/FabricNode.h"
-
-#include <cstdint>
-#include <string_view>
-#include <vector>
-
-namespace cowsim {
-
-/// What is at the other end of a port's cable.
-struct FarEnd {
-    enum Kind : std::uint8_t { Nothing, Switch, Host };
-
-    Kind kind = Nothing;
-    int node = 0;
-    int port = 0;
-};
-
-/// The cables of a network, by node and port. Methods throw std::invalid_argument with the cause.
-struct Cabling {
-    std::vector<std::vector<FarEnd>> switches;
-    std::vector<std::vector<FarEnd>> hosts;
-    std::vector<bool> hostFailed; ///< its switches have all failed
-
-    static Cabling explore(const std::vector<SwitchNode*>& switchNodes,
-                           const std::vector<HostNode*>& hostNodes);
-
-    /// "0-1" is every cable between two switches, and "0:4" the cable in port 4 of switch 0.
-    void failLinks(std::string_view list);
-    void failSwitches(std::string_view list);
-    /// Unplugs everything but the connected part with the most hosts. Unless `mayLoseHosts`, a host
-    /// outside that part is refused.
-    void keepLargestPart(bool mayLoseHosts);
-
-private:
-    int parseSwitch(std::string_view word) const;
-    void unplug(FarEnd& end);
-    void failCable(FarEnd& end);
-};
-
-} // namespace cowsim
+#include "cowsim/routing/PortMap.h"

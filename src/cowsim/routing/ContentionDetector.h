@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cowsim/myrinet/Measured.h"
+#include "cowsim/net/Measured.h"
 #include "cowsim/routing/Detector.h"
 
 namespace cowsim {

@@ -5,7 +5,7 @@
 
 namespace cowsim {
 
-DependencyGraph::DependencyGraph(const Fabric& itsFabric) : fabric(&itsFabric)
+DependencyGraph::DependencyGraph(const RoutingGraph& itsFabric) : fabric(&itsFabric)
 {
     std::size_t count = 0;
     for (int in = 0; in < fabric->channelCount(); ++in) {
@@ -24,7 +24,7 @@ void DependencyGraph::addAll(const DependencyGraph& other)
 void DependencyGraph::addRoute(const std::vector<int>& taken)
 {
     for (std::size_t next = 1; next < taken.size(); ++next)
-        if (taken[next - 1] != Fabric::cut && taken[next] != Fabric::cut)
+        if (taken[next - 1] != RoutingGraph::cut && taken[next] != RoutingGraph::cut)
             add(taken[next - 1], taken[next]);
 }
 

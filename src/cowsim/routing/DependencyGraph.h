@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cowsim/routing/Fabric.h"
+#include "cowsim/routing/RoutingGraph.h"
 
 #include <cstddef>
 #include <cstdint>
@@ -12,14 +12,14 @@ namespace cowsim {
 /// cannot deadlock (Dally and Seitz). Links to and from hosts are on no cycle, as a NIC never says STOP.
 class DependencyGraph {
 public:
-    explicit DependencyGraph(const Fabric& itsFabric);
+    explicit DependencyGraph(const RoutingGraph& itsFabric);
 
     /// `in` ends at the switch that `out` leaves.
     bool has(int in, int out) const { return (words[index(in, out) / 64] & bit(in, out)) != 0; }
     void add(int in, int out) { words[index(in, out) / 64] |= bit(in, out); }
     void remove(int in, int out) { words[index(in, out) / 64] &= ~bit(in, out); }
     void addAll(const DependencyGraph& other);
-    /// Adds the turns of a result of Fabric::follow().
+    /// Adds the turns of a result of RoutingGraph::follow().
     void addRoute(const std::vector<int>& taken);
 
     /// The channels of a shortest cycle through `first`, from that one on; empty if there is none.
@@ -31,7 +31,7 @@ private:
     std::size_t index(int in, int out) const { return firstTurn[in] + fabric->channel(out).link; }
     std::uint64_t bit(int in, int out) const { return std::uint64_t{1} << (index(in, out) % 64); }
 
-    const Fabric* fabric;
+    const RoutingGraph* fabric;
     std::vector<std::size_t> firstTurn;
     std::vector<std::uint64_t> words;
 };

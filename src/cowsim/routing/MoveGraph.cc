@@ -3,7 +3,8 @@
 namespace cowsim {
 
 template <class Allows, class Next>
-void MoveGraph::addState(const Fabric& fabric, int at, ForbiddenTurns forbidden, Allows allows, Next next)
+void MoveGraph::addState(const RoutingGraph& fabric, int at, ForbiddenTurns forbidden, Allows allows,
+                         Next next)
 {
     const int state = stateCount();
     const bool buffers = forbidden == ForbiddenTurns::Buffered && !fabric.attachmentsAt(at).empty();
@@ -19,7 +20,8 @@ void MoveGraph::addState(const Fabric& fabric, int at, ForbiddenTurns forbidden,
     moveStart.push_back(static_cast<int>(moves.size()));
 }
 
-MoveGraph MoveGraph::upDown(const Fabric& fabric, const std::vector<int>& heights, ForbiddenTurns forbidden)
+MoveGraph MoveGraph::upDown(const RoutingGraph& fabric, const std::vector<int>& heights,
+                            ForbiddenTurns forbidden)
 {
     const int switches = fabric.switchCount();
     const auto goesDown = [&](int out) {
@@ -34,7 +36,8 @@ MoveGraph MoveGraph::upDown(const Fabric& fabric, const std::vector<int>& height
     return graph;
 }
 
-MoveGraph MoveGraph::ofTurns(const Fabric& fabric, const DependencyGraph& allowed, ForbiddenTurns forbidden)
+MoveGraph MoveGraph::ofTurns(const RoutingGraph& fabric, const DependencyGraph& allowed,
+                             ForbiddenTurns forbidden)
 {
     const auto next = [&](int out) { return fabric.switchCount() + out; };
     MoveGraph graph(fabric, fabric.switchCount() + fabric.channelCount());

@@ -24,9 +24,11 @@ struct Move {
 class MoveGraph {
 public:
     /// Up*/down*: a link goes up towards the switch of greater height, and no path goes up after down.
-    static MoveGraph upDown(const Fabric& fabric, const std::vector<int>& heights, ForbiddenTurns forbidden);
-    /// Any set of turns. After channel c, a packet is in state Fabric::switchCount() + c.
-    static MoveGraph ofTurns(const Fabric& fabric, const DependencyGraph& allowed, ForbiddenTurns forbidden);
+    static MoveGraph upDown(const RoutingGraph& fabric, const std::vector<int>& heights,
+                            ForbiddenTurns forbidden);
+    /// Any set of turns. After channel c, a packet is in state RoutingGraph::switchCount() + c.
+    static MoveGraph ofTurns(const RoutingGraph& fabric, const DependencyGraph& allowed,
+                             ForbiddenTurns forbidden);
 
     int stateCount() const { return static_cast<int>(moveStart.size()) - 1; }
     const std::vector<int>& statesAt(int at) const { return states[at]; }
@@ -38,10 +40,12 @@ public:
     const std::vector<int>& statesBefore(int state) const { return before[state]; }
 
 private:
-    MoveGraph(const Fabric& fabric, int stateCount) : states(fabric.switchCount()), before(stateCount) {}
+    MoveGraph(const RoutingGraph& fabric, int stateCount) : states(fabric.switchCount()), before(stateCount)
+    {
+    }
 
     template <class Allows, class Next>
-    void addState(const Fabric& fabric, int at, ForbiddenTurns forbidden, Allows allows, Next next);
+    void addState(const RoutingGraph& fabric, int at, ForbiddenTurns forbidden, Allows allows, Next next);
 
     std::vector<Move> moves;
     std::vector<int> moveStart{0};

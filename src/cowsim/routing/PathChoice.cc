@@ -14,7 +14,7 @@ constexpr std::size_t enoughPaths = std::size_t{1} << 16U;
 /// of its load. As the power rises, this approaches the linear programme that minimises the greatest load.
 class Balancer {
 public:
-    Balancer(const Fabric& itsFabric, Candidates& itsCandidates, PathTable& itsTable, int stateCount)
+    Balancer(const RoutingGraph& itsFabric, Candidates& itsCandidates, PathTable& itsTable, int stateCount)
         : fabric(itsFabric), candidates(itsCandidates), table(itsTable), loads(itsTable.channelLoads()),
           best(stateCount)
     {
@@ -76,7 +76,7 @@ private:
         return found.price;
     }
 
-    const Fabric& fabric;
+    const RoutingGraph& fabric;
     Candidates& candidates;
     PathTable& table;
     std::vector<double> loads;
@@ -88,8 +88,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<PathTable> choosePaths(const Fabric& fabric, const MoveGraph& graph, const PathChoice& choice,
-                                       std::optional<int> root)
+std::unique_ptr<PathTable> choosePaths(const RoutingGraph& fabric, const MoveGraph& graph,
+                                       const PathChoice& choice, std::optional<int> root)
 {
     const std::vector<int>& edges = fabric.edgeSwitches();
     const int ways =

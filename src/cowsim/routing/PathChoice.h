@@ -17,7 +17,7 @@ struct PathChoice {
     int ways = 1;         ///< the most paths for a switch pair; large networks get fewer
 };
 
-std::unique_ptr<PathTable> choosePaths(const Fabric& fabric, const MoveGraph& graph, const PathChoice& choice,
-                                       std::optional<int> root);
+std::unique_ptr<PathTable> choosePaths(const RoutingGraph& fabric, const MoveGraph& graph,
+                                       const PathChoice& choice, std::optional<int> root);
 
 } // namespace cowsim

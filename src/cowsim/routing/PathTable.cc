@@ -17,7 +17,7 @@ void checkSize(std::size_t steps)
 
 } // namespace
 
-PathTable::PathTable(const Fabric& itsFabric, int itsWays, std::uint64_t key, std::optional<int> root)
+PathTable::PathTable(const RoutingGraph& itsFabric, int itsWays, std::uint64_t key, std::optional<int> root)
     : fabric(&itsFabric), ways(itsWays), itbKey(key), treeRoot(root),
       columns(static_cast<std::size_t>(itsFabric.switchCount()) * itsWays)
 {
@@ -88,7 +88,7 @@ void PathTable::lookUp(int source, int destination, Route& route) const
     route.flits.push_back(end.port);
 }
 
-void PathTable::addTurns(const Fabric& /*fabric*/, const std::vector<int>& sources,
+void PathTable::addTurns(const RoutingGraph& /*fabric*/, const std::vector<int>& sources,
                          DependencyGraph& turns) const
 {
     std::vector<bool> sends(fabric->switchCount());
@@ -98,9 +98,9 @@ void PathTable::addTurns(const Fabric& /*fabric*/, const std::vector<int>& sourc
     forEachPath([&](int from, int to, int way) {
         if (!sends[from] || pairsOn(from, to, way) == 0)
             return;
-        int held = Fabric::cut;
+        int held = RoutingGraph::cut;
         walk(from, path(from, to, way), [&](int channel, Step step) {
-            if (held != Fabric::cut && step.itb() == Itb::None)
+            if (held != RoutingGraph::cut && step.itb() == Itb::None)
                 turns.add(held, channel);
             held = channel;
         });

@@ -47,7 +47,7 @@ public:
     static constexpr std::size_t mostSteps = std::size_t{1} << 29U;
 
     /// `key` seeds the draw of ITB hosts. Throws std::invalid_argument if the paths cannot fit.
-    PathTable(const Fabric& itsFabric, int itsWays, std::uint64_t key, std::optional<int> root);
+    PathTable(const RoutingGraph& itsFabric, int itsWays, std::uint64_t key, std::optional<int> root);
 
     /// Sets one way from all switches with hosts to one. Calls append(from, steps) for each path.
     template <class Append> void setPaths(int to, int way, Append append)
@@ -93,7 +93,7 @@ public:
     }
 
     void lookUp(int source, int destination, Route& route) const override;
-    void addTurns(const Fabric& fabric, const std::vector<int>& sources,
+    void addTurns(const RoutingGraph& fabric, const std::vector<int>& sources,
                   DependencyGraph& turns) const override;
     std::optional<int> root() const override { return treeRoot; }
 
@@ -112,7 +112,7 @@ private:
     void replace(Column& old, Column column);
     const Attachment& nearestPort(const Attachment& start, int destination) const;
 
-    const Fabric* fabric;
+    const RoutingGraph* fabric;
     int ways;
     std::uint64_t itbKey;
     std::optional<int> treeRoot;

@@ -14,7 +14,7 @@ constexpr double mostWork = 7e7;
 
 class QueueTuner {
 public:
-    QueueTuner(const Fabric& itsFabric, const MoveGraph& itsRule, const QueueTuning& itsTuning,
+    QueueTuner(const RoutingGraph& itsFabric, const MoveGraph& itsRule, const QueueTuning& itsTuning,
                PathTable& itsTable)
         : fabric(itsFabric), rule(itsRule), tuning(itsTuning), table(itsTable), model(fabric),
           shortest(rule, false), onward(static_cast<std::size_t>(fabric.channelCount()) * (tuning.detour + 1))
@@ -142,7 +142,7 @@ private:
         return best;
     }
 
-    const Fabric& fabric;
+    const RoutingGraph& fabric;
     const MoveGraph& rule;
     const QueueTuning& tuning;
     PathTable& table;
@@ -154,7 +154,8 @@ private:
 
 } // namespace
 
-void tuneQueues(const Fabric& fabric, const MoveGraph& rule, const QueueTuning& tuning, PathTable& table)
+void tuneQueues(const RoutingGraph& fabric, const MoveGraph& rule, const QueueTuning& tuning,
+                PathTable& table)
 {
     const double work = static_cast<double>(BlockingModel::turnCount(fabric)) *
                         static_cast<double>(fabric.edgeSwitches().size()) * table.wayCount();

@@ -11,6 +11,7 @@ struct QueueTuning {
 
 /// Lays each path of a table anew, with its ITBs, where a BlockingModel of uniform traffic finds it cheapest.
 /// A turn for which `rule` needs an ITB always keeps one, so the table stays free of deadlock.
-void tuneQueues(const Fabric& fabric, const MoveGraph& rule, const QueueTuning& tuning, PathTable& table);
+void tuneQueues(const RoutingGraph& fabric, const MoveGraph& rule, const QueueTuning& tuning,
+                PathTable& table);
 
 } // namespace cowsim

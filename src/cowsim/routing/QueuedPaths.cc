@@ -9,7 +9,7 @@ class QueuedPaths : public RoutingAlgorithm {
 public:
     std::unique_ptr<RouteTable> computeTable(RouteMapper& mapper) override
     {
-        const Fabric& fabric = mapper.fabric();
+        const RoutingGraph& fabric = mapper.fabric();
         PathChoice choice = mapper.pathChoice();
         choice.balance = true;
         choice.ways = static_cast<int>(intParameter("ways", 1, maxPorts));

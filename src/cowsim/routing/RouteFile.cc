@@ -1,8 +1,8 @@
 #include "cowsim/routing/RouteFile.h"
 
+#include "cowsim/io/TextFile.h"
 #include "cowsim/kernel/Registry.h"
-#include "cowsim/kernel/TextFile.h"
-#include "cowsim/myrinet/TrafficSource.h"
+#include "cowsim/net/TrafficSource.h"
 #include "cowsim/routing/RoutingAlgorithm.h"
 #include "cowsim/routing/TableSelector.h"
 
@@ -27,7 +27,7 @@ const RouteTable& mainTable(const RouteMapper& mapper, int host)
 /// A route for each source port and destination, as a file lists them.
 class ListedRoutes final : public RouteTable {
 public:
-    explicit ListedRoutes(const Fabric& itsFabric) : fabric(itsFabric), rows(itsFabric.hostCount()) {}
+    explicit ListedRoutes(const RoutingGraph& itsFabric) : fabric(itsFabric), rows(itsFabric.hostCount()) {}
 
     void add(int source, int destination, const Route& route)
     {
@@ -89,7 +89,7 @@ private:
                std::to_string(destination);
     }
 
-    const Fabric& fabric;
+    const RoutingGraph& fabric;
     std::vector<std::vector<Entry>> rows;
     std::vector<RouteFlit> flits;
     std::vector<int> taken;
@@ -121,7 +121,7 @@ Layout readHeader(LineReader& reader)
     throw std::invalid_argument("found no header with the columns source, destination and route, once each");
 }
 
-int parseHost(const std::string& cell, const Fabric& fabric)
+int parseHost(const std::string& cell, const RoutingGraph& fabric)
 {
     const auto host = parseIntegerCell(cell);
     if (!host || *host < 0 || *host >= fabric.hostCount())
@@ -130,7 +130,7 @@ int parseHost(const std::string& cell, const Fabric& fabric)
     return static_cast<int>(*host);
 }
 
-std::unique_ptr<RouteTable> readRoutes(const Fabric& fabric, LineReader& reader)
+std::unique_ptr<RouteTable> readRoutes(const RoutingGraph& fabric, LineReader& reader)
 {
     const auto [separator, columns] = readHeader(reader);
     auto table = std::make_unique<ListedRoutes>(fabric);

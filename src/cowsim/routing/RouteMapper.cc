@@ -55,17 +55,17 @@ void RouteMapper::discover()
     if (switchNodes.size() > mostSwitches)
         throw std::invalid_argument("the network has " + std::to_string(switchNodes.size()) +
                                     " switches, more than the limit of " + std::to_string(mostSwitches));
-    Cabling cabling = Cabling::explore(switchNodes, hostNodes);
-    for (const auto& [parameter, fail] : {std::pair("failedLinks", &Cabling::failLinks),
-                                          std::pair("failedSwitches", &Cabling::failSwitches)}) {
+    PortMap portMap = PortMap::explore(switchNodes, hostNodes);
+    for (const auto& [parameter, fail] : {std::pair("failedLinks", &PortMap::failLinks),
+                                          std::pair("failedSwitches", &PortMap::failSwitches)}) {
         try {
-            (cabling.*fail)(context().stringParameter(parameter));
+            (portMap.*fail)(context().stringParameter(parameter));
         } catch (const std::invalid_argument& fault) {
             refuse(parameter, fault.what());
         }
     }
-    cabling.keepLargestPart(context().boolParameter("largestComponent"));
-    graph = std::make_unique<Fabric>(std::move(cabling));
+    portMap.keepLargestPart(context().boolParameter("largestComponent"));
+    graph = std::make_unique<RoutingGraph>(std::move(portMap));
     turns = std::make_unique<DependencyGraph>(*graph);
 
     if (const auto given = static_cast<int>(intParameter("root", -1, graph->switchCount() - 1)); given >= 0) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cowsim/myrinet/PathSelector.h"
+#include "cowsim/net/PathSelector.h"
 #include "cowsim/routing/PathChoice.h"
 #include "cowsim/routing/RouteTable.h"
 #include "cowsim/routing/SpanningTrees.h"
@@ -17,7 +17,7 @@ namespace cowsim {
 class TableSelector;
 
 /// The mapper: explores the wiring, has route tables computed on demand, and proves them free of deadlock.
-class RouteMapper : public Mapper, public BaselineRouter {
+class RouteMapper : public HostDirectory, public BaselineRouter {
 public:
     static constexpr std::size_t mostSwitches = 4096;
 
@@ -38,7 +38,7 @@ public:
     /// then take part in the proof. Throws std::invalid_argument if there is no such algorithm.
     const RouteTable& useTable(const std::string& name, int host);
 
-    const Fabric& fabric() const { return *graph; }
+    const RoutingGraph& fabric() const { return *graph; }
     const PathChoice& pathChoice() const { return choice; }
     /// The root that all breadth-first tables share, so that they may be mixed.
     int root();
@@ -66,7 +66,7 @@ private:
 
     std::vector<SwitchNode*> switchNodes;
     std::vector<HostNode*> hostNodes;
-    std::unique_ptr<Fabric> graph;
+    std::unique_ptr<RoutingGraph> graph;
     PathChoice choice;
     std::optional<int> givenRoot;
     std::optional<int> sharedRoot;

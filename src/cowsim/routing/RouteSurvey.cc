@@ -1,5 +1,5 @@
+#include "cowsim/io/TextFile.h"
 #include "cowsim/kernel/Registry.h"
-#include "cowsim/kernel/TextFile.h"
 #include "cowsim/routing/RouteMapper.h"
 #include "cowsim/routing/TableSelector.h"
 
@@ -56,7 +56,7 @@ public:
     }
 
 private:
-    const Fabric& fabric() const { return mapper->fabric(); }
+    const RoutingGraph& fabric() const { return mapper->fabric(); }
     double cycleNs() const { return toSeconds(1) * 1e9; }
 
     void survey()

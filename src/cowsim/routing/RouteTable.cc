@@ -5,7 +5,8 @@
 
 namespace cowsim {
 
-void RouteTable::addTurns(const Fabric& fabric, const std::vector<int>& sources, DependencyGraph& turns) const
+void RouteTable::addTurns(const RoutingGraph& fabric, const std::vector<int>& sources,
+                          DependencyGraph& turns) const
 {
     Route route;
     std::vector<int> taken;

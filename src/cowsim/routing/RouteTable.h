@@ -15,7 +15,7 @@ public:
     /// Appends the header to `route.flits`, for the port `route.sourcePort`.
     virtual void lookUp(int source, int destination, Route& route) const = 0;
     /// Adds the turns of the routes from these hosts. By default it follows and checks each of them.
-    virtual void addTurns(const Fabric& fabric, const std::vector<int>& sources,
+    virtual void addTurns(const RoutingGraph& fabric, const std::vector<int>& sources,
                           DependencyGraph& turns) const;
     /// The switch that its spanning tree grew from, if it has one.
     virtual std::optional<int> root() const { return std::nullopt; }

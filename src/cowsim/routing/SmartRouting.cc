@@ -142,7 +142,7 @@ private:
         return cheapest;
     }
 
-    const Fabric& fabric;
+    const RoutingGraph& fabric;
     DependencyGraph allowed;
     std::vector<int> heights;
     std::vector<Target> targets;
@@ -154,7 +154,7 @@ class SmartRouting : public RoutingAlgorithm {
 public:
     std::unique_ptr<RouteTable> computeTable(RouteMapper& mapper) override
     {
-        const Fabric& fabric = mapper.fabric();
+        const RoutingGraph& fabric = mapper.fabric();
         const auto forbidden =
             context().boolParameter("itbs") ? ForbiddenTurns::Buffered : ForbiddenTurns::Avoided;
         PathChoice choice = mapper.pathChoice();

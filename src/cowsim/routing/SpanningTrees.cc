@@ -5,7 +5,7 @@
 
 namespace cowsim {
 
-std::vector<int> breadthFirstHeights(const Fabric& fabric, int root)
+std::vector<int> breadthFirstHeights(const RoutingGraph& fabric, int root)
 {
     std::vector<int> heights(fabric.switchCount());
     for (const int at : fabric.switchesFromCentre())
@@ -13,7 +13,7 @@ std::vector<int> breadthFirstHeights(const Fabric& fabric, int root)
     return heights;
 }
 
-std::vector<int> depthFirstHeights(const Fabric& fabric, int root)
+std::vector<int> depthFirstHeights(const RoutingGraph& fabric, int root)
 {
     std::vector<int> remoteness(fabric.switchCount());
     int rank = 0;

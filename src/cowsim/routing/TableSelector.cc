@@ -10,7 +10,7 @@ const RouteTable* TableSelector::useTable(const char* parameter)
 {
     auto* routeMapper = dynamic_cast<RouteMapper*>(mapper);
     if (routeMapper == nullptr)
-        refuse(parameter, "needs a cowsim.routing.Mapper in the network");
+        refuse(parameter, "needs a cowsim.routing.RouteMapper in the network");
     try {
         return lastTable = &routeMapper->useTable(context().stringParameter(parameter), host);
     } catch (const std::invalid_argument& fault) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cowsim/myrinet/PathSelector.h"
+#include "cowsim/net/PathSelector.h"
 #include "cowsim/routing/RouteTable.h"
 
 #include <vector>
@@ -16,7 +16,7 @@ struct TableShare {
 /// Stage::Prepare, and implements chooseTable().
 class TableSelector : public PathSelector {
 public:
-    void attach(Mapper& itsMapper, int itsHost) override
+    void attach(HostDirectory& itsMapper, int itsHost) override
     {
         mapper = &itsMapper;
         host = itsHost;
@@ -37,7 +37,7 @@ protected:
     virtual const RouteTable& chooseTable(int destination, Flits payloadBytes) = 0;
 
 private:
-    Mapper* mapper = nullptr;
+    HostDirectory* mapper = nullptr;
     int host = 0;
     const RouteTable* lastTable = nullptr;
 };

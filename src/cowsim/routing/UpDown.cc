@@ -8,7 +8,7 @@ class UpDown : public RoutingAlgorithm {
 public:
     std::unique_ptr<RouteTable> computeTable(RouteMapper& mapper) override
     {
-        const Fabric& fabric = mapper.fabric();
+        const RoutingGraph& fabric = mapper.fabric();
         const int root = chooseRoot(mapper);
         const auto forbidden =
             context().boolParameter("itbs") ? ForbiddenTurns::Buffered : ForbiddenTurns::Avoided;

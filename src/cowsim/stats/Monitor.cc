@@ -1,7 +1,6 @@
 #include "cowsim/stats/Monitor.h"
 
 #include "cowsim/kernel/Registry.h"
-#include "cowsim/myrinet/Deadlock.h"
 
 #include <algorithm>
 #include <tuple>
@@ -21,10 +20,10 @@ void Monitor::initialize(Stage stage)
     if (stage == Stage::Configure)
         configure();
     else if (stage == Stage::Discover) {
-        mapper = &find<Mapper>("<root>", "a mapper");
-        switches = findAll<Crossbar>();
-        nics = findAll<Nic>();
-        for (Nic* nic : nics)
+        mapper = &find<HostDirectory>("<root>", "a mapper");
+        switches = findAll<SwitchNode>();
+        nics = findAll<Endpoint>();
+        for (Endpoint* nic : nics)
             nic->observeWith(*this);
         const std::int64_t perHost = intParameter("backlogLimit", 0, 1'000'000'000);
         backlogLimit = perHost == 0 ? never : perHost * static_cast<std::int64_t>(nics.size());
@@ -64,12 +63,12 @@ void Monitor::pointEnded(Cycles now)
 
 Cycles Monitor::warmupLength() const
 {
-    double bytes = 0;
-    for (const Nic* nic : nics)
-        bytes = std::max(bytes, nic->trafficSource().meanBytes());
-    bytes += static_cast<double>(intParameter("warmupOverhead", 0, largestPayload));
+    const auto overhead = static_cast<double>(intParameter("warmupOverhead", 0, largestPayload));
+    double cycles = 0;
+    for (const Endpoint* nic : nics)
+        cycles = std::max(cycles, (nic->trafficSource().meanBytes() + overhead) * nic->cyclesPerByte());
     return std::max<Cycles>(context().warmupPeriod(),
-                            std::llround(doubleParameter("warmupFactor", 0, 1e5) * bytes));
+                            std::llround(doubleParameter("warmupFactor", 0, 1e5) * cycles));
 }
 
 void Monitor::beginPoint(Cycles now, std::int64_t messages, bool last)
@@ -105,6 +104,13 @@ void Monitor::packetDelivered(Cycles now, const Packet& packet)
     observeThisCycle(now);
     if (log)
         log->delivered(packet, now);
+}
+
+void Monitor::packetDropped(Cycles now, const Packet& /*packet*/)
+{
+    --inNetwork;
+    ++droppedInRun;
+    observeThisCycle(now);
 }
 
 void Monitor::receive(Cycles now, int /*port*/, const Message& /*message*/)
@@ -187,7 +193,8 @@ std::optional<Monitor::Ending> Monitor::reasonToEnd()
 
 bool Monitor::endOnDeadlock(Cycles now)
 {
-    const std::optional<std::string> links = findDeadlock(switches, now);
+    const std::optional<std::string> links =
+        switches.empty() ? std::nullopt : switches.front()->findDeadlock(switches, now);
     if (!links)
         return false;
     if (phase != Phase::Ended)
@@ -200,7 +207,7 @@ bool Monitor::endOnDeadlock(Cycles now)
 Volume Monitor::createdBy(Cycles now) const
 {
     Volume all;
-    for (const Nic* nic : nics) {
+    for (const Endpoint* nic : nics) {
         const Volume created = nic->trafficSource().createdBy(now);
         all.messages += created.messages;
         all.bytes += created.bytes;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cowsim/myrinet/Crossbar.h"
-#include "cowsim/myrinet/Nic.h"
+#include "cowsim/net/Endpoint.h"
+#include "cowsim/net/SwitchNode.h"
 #include "cowsim/stats/DeliverySignals.h"
 #include "cowsim/stats/PacketLog.h"
 #include "cowsim/stats/Window.h"
@@ -17,6 +17,7 @@ public:
     void initialize(Stage stage) override;
     void packetInjected(Cycles now, const Packet& packet) override;
     void packetDelivered(Cycles now, const Packet& packet) override;
+    void packetDropped(Cycles now, const Packet& packet) override;
     void receive(Cycles now, int port, const Message& message) override;
     void observe(Cycles now) override;
     void finish() override;
@@ -37,9 +38,9 @@ protected:
     bool pointAccepted() const { return ending != Ending::Backlog && window.accepts(acceptedShare); }
     std::int64_t messagesParameter(const char* name) const;
 
-    Mapper* mapper = nullptr;
-    std::vector<Nic*> nics;
-    std::vector<Crossbar*> switches;
+    HostDirectory* mapper = nullptr;
+    std::vector<Endpoint*> nics;
+    std::vector<SwitchNode*> switches;
 
 private:
     enum class Phase : std::uint8_t { WarmingUp, Measuring, Ended };
@@ -66,6 +67,7 @@ private:
     std::int64_t inNetwork = 0;
     std::int64_t deliveredInPoint = 0;
     std::int64_t deliveredInRun = 0;
+    std::int64_t droppedInRun = 0;
     std::uint64_t fingerprint = 0;
     Phase phase = Phase::Ended;
     Ending ending = Ending::Enough;

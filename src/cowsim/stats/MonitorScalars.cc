@@ -72,6 +72,7 @@ void Monitor::recordWindow() const
     recordTime("windowStart", static_cast<double>(window.start + 1));
     recordTime("windowLength", static_cast<double>(window.length()));
     record("simulatedMessages", deliveredInRun);
+    record("dropped", droppedInRun);
     // 40 bits survive the 14 digits of a scalar file.
     record("fingerprint", fingerprint >> 24U);
     if (signals && context().intParameter("seriesMessages") > 0)
@@ -85,9 +86,9 @@ void Monitor::recordHosts() const
     double use = 0;
     double highestUse = 0;
     double links = 0;
-    for (const Nic* nic : nics) {
-        overflows += nic->transitFirmware().overflows();
-        poolPeak = std::max(poolPeak, nic->transitFirmware().peakOccupancy());
+    for (const Endpoint* nic : nics) {
+        overflows += nic->transitUse().overflows;
+        poolPeak = std::max(poolPeak, nic->transitUse().peakBytes);
         for (const LinkUse& link : nic->linkUse()) {
             use += link.sending;
             highestUse = std::max(highestUse, link.sending);

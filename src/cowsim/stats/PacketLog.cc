@@ -1,6 +1,6 @@
 #include "cowsim/stats/PacketLog.h"
 
-#include "cowsim/kernel/TextFile.h"
+#include "cowsim/io/TextFile.h"
 
 #include <algorithm>
 #include <tuple>

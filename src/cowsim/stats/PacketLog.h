@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cowsim/myrinet/Packet.h"
+#include "cowsim/net/Packet.h"
 
 #include <cstdint>
 #include <string>

@@ -1,6 +1,6 @@
 #include "cowsim/kernel/Registry.h"
+#include "cowsim/net/SteerableSource.h"
 #include "cowsim/stats/Monitor.h"
-#include "cowsim/traffic/SyntheticSource.h"
 
 #include <cmath>
 #include <limits>
@@ -15,7 +15,7 @@ public:
         if (stage == Stage::Configure)
             configureSearch();
         else if (stage == Stage::Prepare) {
-            sources = findAll<SyntheticSource>();
+            sources = findAll<SteerableSource>();
             if (sources.size() != nics.size())
                 throw InputError(context().path(),
                                  "a saturation search needs a SyntheticSource in every host");
@@ -56,11 +56,11 @@ protected:
 
     void networkEmpty(Cycles now) override
     {
-        for (Crossbar* crossbar : switches)
-            crossbar->restart();
-        for (Nic* nic : nics)
+        for (SwitchNode* node : switches)
+            node->restart();
+        for (Endpoint* nic : nics)
             nic->restart(found ? nullptr : baseline);
-        for (SyntheticSource* source : sources)
+        for (SteerableSource* source : sources)
             source->restart(now + 1, load);
         beginPoint(now, messagesParameter(found ? "pointMessages" : "messages"), found);
     }
@@ -72,7 +72,7 @@ private:
     void configureSearch()
     {
         resolution = doubleParameter("resolution", 1e-4, 1);
-        load = doubleParameter("firstLoad", lowestLoad, SyntheticSource::highestLoad);
+        load = doubleParameter("firstLoad", lowestLoad, SteerableSource::highestLoad);
         pointShare = doubleParameter("pointShare", 1e-3, 10);
         for (const char* name : {"messages", "pointMessages"})
             if (messagesParameter(name) == 0)
@@ -84,7 +84,7 @@ private:
 
     void haltSources() const
     {
-        for (SyntheticSource* source : sources)
+        for (SteerableSource* source : sources)
             source->halt();
     }
 
@@ -95,12 +95,12 @@ private:
         else
             load = accepted == 0 ? refused / 2 : std::sqrt(accepted * refused);
         found = refused <= accepted * (1 + resolution) || load < lowestLoad ||
-                load > SyntheticSource::highestLoad;
+                load > SteerableSource::highestLoad;
         if (found)
             load = pointShare * accepted;
     }
 
-    std::vector<SyntheticSource*> sources;
+    std::vector<SteerableSource*> sources;
     BaselineRouter* baseline = nullptr;
     double resolution = 0;
     double pointShare = 0;

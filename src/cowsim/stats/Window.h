@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cowsim/myrinet/TrafficSource.h"
+#include "cowsim/net/TrafficSource.h"
 #include "cowsim/stats/BatchMeans.h"
 #include "cowsim/stats/Delivery.h"
 #include "cowsim/stats/Percentiles.h"

@@ -1,8 +1,8 @@
 #include "cowsim/topology/Generators.h"
 
+#include "cowsim/io/TextFile.h"
 #include "cowsim/kernel/InputError.h"
-#include "cowsim/kernel/TextFile.h"
-#include "cowsim/myrinet/Route.h"
+#include "cowsim/kernel/Message.h"
 #include "cowsim/topology/RandomRegular.h"
 
 #include <algorithm>
@@ -200,7 +200,7 @@ Draft generate(const std::string& spec)
     return generator.make(request);
 }
 
-void addHosts(Wiring& wiring, int switches, int hostsEach, const std::string& source)
+void addHosts(Topology& wiring, int switches, int hostsEach, const std::string& source)
 {
     if (hostsEach < 0)
         throw InputError(source, "the number of hosts on a switch cannot be negative");

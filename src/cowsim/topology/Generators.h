@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cowsim/topology/Layout.h"
-#include "cowsim/topology/Wiring.h"
+#include "cowsim/topology/Topology.h"
 
 #include <string>
 #include <vector>
@@ -10,7 +10,7 @@ namespace cowsim {
 
 /// A wiring whose ports are not numbered yet, and its natural layout if it has one.
 struct Draft {
-    Wiring wiring;
+    Topology wiring;
     std::vector<Cell> cells;
 };
 
@@ -21,6 +21,6 @@ Draft generate(const std::string& spec);
 std::string generatorForms();
 
 /// Puts `hostsEach` hosts on each of the first `switches` switches. `source` is for the error past the limit.
-void addHosts(Wiring& wiring, int switches, int hostsEach, const std::string& source);
+void addHosts(Topology& wiring, int switches, int hostsEach, const std::string& source);
 
 } // namespace cowsim

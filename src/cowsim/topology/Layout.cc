@@ -14,7 +14,7 @@ constexpr double topMargin = 40;
 constexpr int largestCircle = 32;
 
 /// Depth first, so that switches that follow each other are mostly linked.
-std::vector<int> walkOrder(const Wiring& wiring)
+std::vector<int> walkOrder(const Topology& wiring)
 {
     const int count = static_cast<int>(wiring.switches.size());
     std::vector<std::vector<int>> neighbours(count);
@@ -45,7 +45,7 @@ double circleRadius(std::size_t cells)
 }
 
 /// A circle, where no cable hides another; for large networks a square, filled to and fro.
-std::vector<Cell> chooseCells(const Wiring& wiring)
+std::vector<Cell> chooseCells(const Topology& wiring)
 {
     const std::vector<int> order = walkOrder(wiring);
     const int count = static_cast<int>(order.size());
@@ -63,7 +63,7 @@ std::vector<Cell> chooseCells(const Wiring& wiring)
     return cells;
 }
 
-void moveTo(Wiring::Node& node, double x, double y)
+void moveTo(Topology::Node& node, double x, double y)
 {
     node.x = static_cast<int>(std::lround(x));
     node.y = static_cast<int>(std::lround(y));
@@ -71,7 +71,7 @@ void moveTo(Wiring::Node& node, double x, double y)
 
 } // namespace
 
-void layOut(Wiring& wiring, std::vector<Cell> cells)
+void layOut(Topology& wiring, std::vector<Cell> cells)
 {
     // On a circle the hosts fan outwards, clear of the cables between switches.
     const bool fanOut =
@@ -82,14 +82,14 @@ void layOut(Wiring& wiring, std::vector<Cell> cells)
     std::vector<std::vector<int>> hostsAt(cells.size());
     std::vector<bool> placed(wiring.hosts.size());
     std::size_t mostHosts = 0;
-    for (const Wiring::Link& link : wiring.hostLinks) {
+    for (const Topology::Link& link : wiring.hostLinks) {
         if (placed[link.a])
             continue;
         placed[link.a] = true;
         hostsAt[link.b].push_back(link.a);
         mostHosts = std::max(mostHosts, hostsAt[link.b].size());
     }
-    for (Wiring::Node& host : wiring.hosts)
+    for (Topology::Node& host : wiring.hosts)
         moveTo(host, leftMargin, topMargin);
 
     const double arc = fanOut ? fullTurn / 2 : fullTurn;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cowsim/topology/Wiring.h"
+#include "cowsim/topology/Topology.h"
 
 #include <vector>
 
@@ -13,6 +13,6 @@ struct Cell {
 };
 
 /// Sets x and y of every node. Without `cells`, one for each switch, it chooses its own.
-void layOut(Wiring& wiring, std::vector<Cell> cells);
+void layOut(Topology& wiring, std::vector<Cell> cells);
 
 } // namespace cowsim

@@ -1,7 +1,7 @@
 #include "cowsim/topology/WiringReader.h"
 
+#include "cowsim/io/TextFile.h"
 #include "cowsim/kernel/InputError.h"
-#include "cowsim/kernel/TextFile.h"
 #include "cowsim/topology/Generators.h"
 
 #include <filesystem>
@@ -32,11 +32,11 @@ public:
                                  std::to_string(maxLinks) + " links");
     }
 
-    Wiring wiring()
+    Topology wiring()
     {
         if (arcs.empty())
             throw InputError(path, 1, "the file lists no links");
-        Wiring result;
+        Topology result;
         for (auto& [written, number] : numbers) {
             number = static_cast<int>(result.switches.size());
             result.switches.push_back({written == number ? "" : std::to_string(written)});
@@ -84,7 +84,7 @@ private:
 
 } // namespace
 
-Wiring readWiring(const std::string& path)
+Topology readWiring(const std::string& path)
 {
     std::error_code reportedOnOpening;
     if (!std::filesystem::exists(path, reportedOnOpening) && !reportedOnOpening)

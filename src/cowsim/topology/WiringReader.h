@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cowsim/topology/Wiring.h"
+#include "cowsim/topology/Topology.h"
 
 #include <string>
 
@@ -9,9 +9,9 @@ namespace cowsim {
 class LineReader;
 
 /// Reads a wiring file or a numeric edge list. Ports that the file does not name stay unnumbered.
-Wiring readWiring(const std::string& path);
+Topology readWiring(const std::string& path);
 
 /// The rest of a wiring file, after its first line.
-Wiring readWiringRecords(LineReader& reader);
+Topology readWiringRecords(LineReader& reader);
 
 } // namespace cowsim

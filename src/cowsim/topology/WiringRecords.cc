@@ -1,7 +1,7 @@
 #include "cowsim/topology/WiringReader.h"
 
-#include "cowsim/kernel/TextFile.h"
-#include "cowsim/myrinet/Route.h"
+#include "cowsim/io/TextFile.h"
+#include "cowsim/kernel/Message.h"
 
 #include <iomanip>
 #include <sstream>
@@ -18,7 +18,7 @@ class RecordReader {
 public:
     explicit RecordReader(LineReader& reader) : reader(reader) { words.imbue(std::locale::classic()); }
 
-    Wiring read()
+    Topology read()
     {
         for (std::string line; reader.next(line);) {
             words.clear();
@@ -92,7 +92,7 @@ private:
         return metres;
     }
 
-    void readNode(std::vector<Wiring::Node>& table, bool isHost, std::size_t limit)
+    void readNode(std::vector<Topology::Node>& table, bool isHost, std::size_t limit)
     {
         const std::string id = nextWord();
         if (id.empty() || id.find_first_of(":=\"") != std::string::npos)
@@ -106,7 +106,7 @@ private:
         Declared& declared = entry->second;
         declared.isHost = isHost;
         declared.number = static_cast<int>(table.size());
-        Wiring::Node& node = table.emplace_back();
+        Topology::Node& node = table.emplace_back();
         node.name = id;
         for (std::string key, value; nextOption(key, value);) {
             if (key == "ports")
@@ -131,7 +131,7 @@ private:
         if (++node.plugs > node.ports)
             reader.refuse(node.name + " has more cables than its " + std::to_string(node.ports) + " ports");
         if (colon == std::string::npos)
-            return {&node, Wiring::Link::anyPort};
+            return {&node, Topology::Link::anyPort};
         const int port = wholeNumber(word.substr(colon + 1), "a port of " + node.name, 0, node.ports - 1);
         if (!node.takenPorts.insert(port).second)
             reader.refuse("port " + std::to_string(port) + " of " + node.name + " has two cables");
@@ -150,7 +150,7 @@ private:
             reader.refuse(a.node->name + " is linked to itself");
         if (wiring.links.size() + wiring.hostLinks.size() == maxLinks)
             reader.refuse("more than the limit of " + std::to_string(maxLinks) + " links");
-        Wiring::Link link{a.node->number, b.node->number, a.port, b.port};
+        Topology::Link link{a.node->number, b.node->number, a.port, b.port};
         for (std::string key, value; nextOption(key, value);) {
             if (key == "metres" || key == "meters")
                 link.metres = length(value);
@@ -165,12 +165,12 @@ private:
     LineReader& reader;
     std::istringstream words;
     std::unordered_map<std::string, Declared> nodes;
-    Wiring wiring;
+    Topology wiring;
 };
 
 } // namespace
 
-Wiring readWiringRecords(LineReader& reader)
+Topology readWiringRecords(LineReader& reader)
 {
     return RecordReader(reader).read();
 }

@@ -1,4 +1,4 @@
-#include "cowsim/topology/Wiring.h"
+#include "cowsim/topology/Topology.h"
 
 #include "cowsim/kernel/InputError.h"
 
@@ -23,15 +23,15 @@ template <class Row> struct Column {
     }
 };
 
-using Node = Wiring::Node;
-using Link = Wiring::Link;
+using Node = Topology::Node;
+using Link = Topology::Link;
 constexpr Column<Node> nodeColumns[] = {{"ports", &Node::ports}, {"x", &Node::x}, {"y", &Node::y}};
 constexpr Column<Link> linkColumns[] = {{"a", &Link::a},           {"aPort", &Link::aPort},
                                         {"b", &Link::b},           {"bPort", &Link::bPort},
                                         {"metres", &Link::metres}, {"cycles", &Link::cycles}};
 
 /// Calls `use` with the rows and the columns of a table.
-template <class Use> auto withTable(const Wiring& wiring, const std::string& table, Use use)
+template <class Use> auto withTable(const Topology& wiring, const std::string& table, Use use)
 {
     if (table == "switch")
         return use(wiring.switches, nodeColumns);
@@ -80,13 +80,13 @@ void writeNames(std::ostream& /*out*/, const std::vector<Link>& /*nameless*/) {}
 
 } // namespace
 
-int wiringCount(const Wiring& wiring, const std::string& table)
+int wiringCount(const Topology& wiring, const std::string& table)
 {
     return withTable(wiring, table,
                      [](const auto& rows, const auto& /*columns*/) { return static_cast<int>(rows.size()); });
 }
 
-Field wiringField(const Wiring& wiring, const std::string& table, int row, const std::string& column)
+Field wiringField(const Topology& wiring, const std::string& table, int row, const std::string& column)
 {
     return withTable(wiring, table, [&](const auto& rows, const auto& columns) {
         if (row < 0 || row >= static_cast<int>(rows.size()))
@@ -98,7 +98,7 @@ Field wiringField(const Wiring& wiring, const std::string& table, int row, const
     });
 }
 
-void writeWiringJson(const Wiring& wiring, std::ostream& out)
+void writeWiringJson(const Topology& wiring, std::ostream& out)
 {
     out << std::setprecision(std::numeric_limits<double>::max_digits10);
     char beforeTable = '{';

@@ -1,6 +1,6 @@
 #include "cowsim/traffic/Pattern.h"
 
-#include "cowsim/kernel/TextFile.h"
+#include "cowsim/io/TextFile.h"
 
 #include <algorithm>
 #include <array>
@@ -14,7 +14,7 @@ namespace {
 /// One host among those that take part.
 struct Sender {
     const Component& source;
-    const Mapper& mapper;
+    const HostDirectory& mapper;
     const std::vector<int>& hosts;
     int rank;
 
@@ -134,7 +134,7 @@ constexpr std::array<NamedPattern, 8> patterns{{{"uniform", uniform},
 
 } // namespace
 
-Pattern makePattern(const Component& source, const Mapper& mapper, int host)
+Pattern makePattern(const Component& source, const HostDirectory& mapper, int host)
 {
     const std::vector<int>& hosts = mapper.activeHosts();
     if (hosts.size() < 2)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cowsim/kernel/Component.h"
-#include "cowsim/myrinet/Mapper.h"
+#include "cowsim/net/HostDirectory.h"
 
 #include <cstdint>
 #include <functional>
@@ -12,6 +12,6 @@ namespace cowsim {
 using Pattern = std::function<int(std::int64_t sequence, Random& stream)>;
 
 /// The pattern that a source's `pattern` parameter names, for an active host.
-Pattern makePattern(const Component& source, const Mapper& mapper, int host);
+Pattern makePattern(const Component& source, const HostDirectory& mapper, int host);
 
 } // namespace cowsim

@@ -8,12 +8,17 @@ namespace cowsim {
 
 COWSIM_MODEL(QueueSource);
 
-void QueueSource::submit(int destination, Flits bytes, std::int64_t id)
+bool QueueSource::reaches(int destination) const
 {
     const std::vector<int>& reachable = mapper->activeHosts();
-    if (!std::binary_search(reachable.begin(), reachable.end(), destination))
+    return std::binary_search(reachable.begin(), reachable.end(), destination);
+}
+
+void QueueSource::submit(int destination, Flits bytes, std::int64_t id, Payload* cargo, std::uint32_t flow)
+{
+    if (!reaches(destination))
         throw InputError(context().path(), "cannot reach host " + std::to_string(destination));
-    waiting.push_back({context().now() + 1, destination, bytes, id, nullptr});
+    waiting.push_back({context().now() + 1, destination, bytes, id, nullptr, cargo, flow});
     ++submitted.messages;
     submitted.bytes += bytes;
     nic->sourceChanged();
@@ -30,6 +35,12 @@ void QueueSource::packetDelivered(Cycles now, const Packet& packet)
 {
     if (receiver)
         receiver(now, packet);
+}
+
+void QueueSource::packetLost(Cycles now, const Packet& packet)
+{
+    if (lost)
+        lost(now, packet);
 }
 
 } // namespace cowsim

@@ -1,7 +1,7 @@
 #include "cowsim/traffic/SyntheticSource.h"
 
+#include "cowsim/io/TextFile.h"
 #include "cowsim/kernel/Registry.h"
-#include "cowsim/kernel/TextFile.h"
 
 #include <algorithm>
 

@@ -1,27 +1,22 @@
 #pragma once
 
-#include "cowsim/myrinet/TrafficSource.h"
+#include "cowsim/net/SteerableSource.h"
 #include "cowsim/traffic/Arrivals.h"
 #include "cowsim/traffic/Pattern.h"
 
 namespace cowsim {
 
 /// Draws each message only when the NIC has taken the one before.
-class SyntheticSource : public TrafficSource {
+class SyntheticSource : public SteerableSource {
 public:
-    /// In flits/ns/host; several hundred times what a link carries.
-    static constexpr double highestLoad = 100;
-
     void initialize(Stage stage) override;
     const LocalMessage* peek() override { return oldest.created == never ? nullptr : &oldest; }
     void pop() override;
     Volume createdBy(Cycles now) const override;
     double meanBytes() const override { return shortBytes + longShare * (longBytes - shortBytes); }
 
-    /// Drops the backlog and falls silent.
-    void halt();
-    /// Replays the random streams from a later cycle on, at another load.
-    void restart(Cycles start, double load);
+    void halt() override;
+    void restart(Cycles start, double load) override;
 
 private:
     /// When messages are created, and how long they are.

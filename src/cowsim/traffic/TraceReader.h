@@ -1,7 +1,7 @@
 #pragma once
 
-#include "cowsim/kernel/TextFile.h"
-#include "cowsim/myrinet/Packet.h"
+#include "cowsim/io/TextFile.h"
+#include "cowsim/net/Packet.h"
 
 #include <cstddef>
 #include <optional>

@@ -1,5 +1,5 @@
 #include "cowsim/kernel/Registry.h"
-#include "cowsim/myrinet/TrafficSource.h"
+#include "cowsim/net/TrafficSource.h"
 #include "cowsim/traffic/TraceReader.h"
 
 #include <algorithm>

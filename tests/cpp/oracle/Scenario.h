@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cowsim/myrinet/Route.h"
+#include "cowsim/net/Route.h"
 
 #include <cstdint>
 #include <vector>

@@ -1,6 +1,6 @@
 // Replays a routed trace on the oracle: cowsim-oracle TOPOLOGY TRACE [the timing options of cowsim replay]
 
-#include "cowsim/topology/Wiring.h"
+#include "cowsim/topology/Topology.h"
 #include "cowsim/traffic/TraceReader.h"
 #include "oracle/Oracle.h"
 
@@ -21,14 +21,14 @@ oracle::Scenario readScenario(const std::vector<std::string>& arguments)
     for (std::size_t place = 2; place < arguments.size(); place += 2)
         *options.at(arguments[place]) = std::stoi(arguments.at(place + 1));
 
-    const cowsim::Wiring wiring = cowsim::loadWiring(arguments.at(0), 4);
+    const cowsim::Topology wiring = cowsim::loadTopology(arguments.at(0), 4);
     scenario.switches = static_cast<int>(wiring.switches.size());
     for (const auto* nodes : {&wiring.switches, &wiring.hosts})
-        for (const cowsim::Wiring::Node& node : *nodes)
+        for (const cowsim::Topology::Node& node : *nodes)
             scenario.ports.push_back(node.ports);
-    for (const cowsim::Wiring::Link& link : wiring.links)
+    for (const cowsim::Topology::Link& link : wiring.links)
         scenario.cables.push_back({{link.a, link.aPort}, {link.b, link.bPort}, cableDelay});
-    for (const cowsim::Wiring::Link& link : wiring.hostLinks)
+    for (const cowsim::Topology::Link& link : wiring.hostLinks)
         scenario.cables.push_back(
             {{scenario.switches + link.a, link.aPort}, {link.b, link.bPort}, cableDelay});
 

@@ -21,7 +21,7 @@ struct Script {
     ModelResult* result;
 } script;
 
-class ScriptedMapper : public Mapper {
+class ScriptedMapper : public HostDirectory {
 public:
     void initialize(Stage stage) override
     {
@@ -72,7 +72,7 @@ private:
 
 class ListeningSelector : public PathSelector {
 public:
-    void attach(Mapper& /*mapper*/, int itsHost) override { host = itsHost; }
+    void attach(HostDirectory& /*mapper*/, int itsHost) override { host = itsHost; }
     void selectRoute(int /*destination*/, Flits /*payloadBytes*/, Route& /*route*/) override { std::abort(); }
     bool observesInjection() const override { return script.options->observeInjection; }
     void packetSent(Cycles delay, Flits /*length*/) override

@@ -1,7 +1,7 @@
-#include "cowsim/routing/Cabling.h"
+#include "cowsim/routing/PortMap.h"
 
-#include "cowsim/kernel/TextFile.h"
-#include "cowsim/myrinet/Route.h"
+#include "cowsim/kernel/Words.h"
+#include "cowsim/net/Route.h"
 
 #include <algorithm>
 #include <set>
@@ -26,10 +26,10 @@ bool isUncabled(const std::vector<FarEnd>& ports)
 }
 
 /// The parts that have hosts, those with the most first. Hosts do not forward, so they join nothing.
-std::vector<Part> findParts(const Cabling& cabling)
+std::vector<Part> findParts(const PortMap& portMap)
 {
     std::vector<Part> parts;
-    std::vector<bool> seen(cabling.switches.size());
+    std::vector<bool> seen(portMap.switches.size());
     for (std::size_t first = 0; first < seen.size(); ++first) {
         Part part;
         for (std::vector<int> open{static_cast<int>(first)}; !open.empty();) {
@@ -39,7 +39,7 @@ std::vector<Part> findParts(const Cabling& cabling)
                 continue;
             seen[at] = true;
             part.switches.insert(at);
-            for (const FarEnd& end : cabling.switches[at]) {
+            for (const FarEnd& end : portMap.switches[at]) {
                 if (end.kind == FarEnd::Switch)
                     open.push_back(end.node);
                 else if (end.kind == FarEnd::Host)
@@ -81,7 +81,7 @@ std::string describeParts(const std::vector<Part>& parts, const std::set<int>& u
 
 } // namespace
 
-Cabling Cabling::explore(const std::vector<SwitchNode*>& switchNodes, const std::vector<HostNode*>& hostNodes)
+PortMap PortMap::explore(const std::vector<SwitchNode*>& switchNodes, const std::vector<HostNode*>& hostNodes)
 {
     std::unordered_map<const Component*, FarEnd> nodes;
     const auto number = [&](const auto& components, FarEnd::Kind kind) {
@@ -105,14 +105,14 @@ Cabling Cabling::explore(const std::vector<SwitchNode*>& switchNodes, const std:
         }
         return ends;
     };
-    Cabling cabling;
-    std::transform(switchNodes.begin(), switchNodes.end(), std::back_inserter(cabling.switches), follow);
-    std::transform(hostNodes.begin(), hostNodes.end(), std::back_inserter(cabling.hosts), follow);
-    cabling.hostFailed.resize(hostNodes.size());
-    return cabling;
+    PortMap portMap;
+    std::transform(switchNodes.begin(), switchNodes.end(), std::back_inserter(portMap.switches), follow);
+    std::transform(hostNodes.begin(), hostNodes.end(), std::back_inserter(portMap.hosts), follow);
+    portMap.hostFailed.resize(hostNodes.size());
+    return portMap;
 }
 
-int Cabling::parseSwitch(std::string_view word) const
+int PortMap::parseSwitch(std::string_view word) const
 {
     const auto number = parseInteger(word);
     if (!number || *number < 0 || *number >= static_cast<std::int64_t>(switches.size()))
@@ -121,14 +121,14 @@ int Cabling::parseSwitch(std::string_view word) const
     return static_cast<int>(*number);
 }
 
-void Cabling::unplug(FarEnd& end)
+void PortMap::unplug(FarEnd& end)
 {
     if (end.kind != FarEnd::Nothing)
         (end.kind == FarEnd::Switch ? switches : hosts)[end.node][end.port].kind = FarEnd::Nothing;
     end.kind = FarEnd::Nothing;
 }
 
-void Cabling::failCable(FarEnd& end)
+void PortMap::failCable(FarEnd& end)
 {
     const bool toHost = end.kind == FarEnd::Host;
     unplug(end);
@@ -136,7 +136,7 @@ void Cabling::failCable(FarEnd& end)
         hostFailed[end.node] = isUncabled(hosts[end.node]);
 }
 
-void Cabling::failLinks(std::string_view list)
+void PortMap::failLinks(std::string_view list)
 {
     const auto intact = switches;
     for (const std::string_view word : splitWords(list, listSeparators)) {
@@ -161,14 +161,14 @@ void Cabling::failLinks(std::string_view list)
     }
 }
 
-void Cabling::failSwitches(std::string_view list)
+void PortMap::failSwitches(std::string_view list)
 {
     for (const std::string_view word : splitWords(list, listSeparators))
         for (FarEnd& end : switches[parseSwitch(word)])
             failCable(end);
 }
 
-void Cabling::keepLargestPart(bool mayLoseHosts)
+void PortMap::keepLargestPart(bool mayLoseHosts)
 {
     const std::vector<Part> parts = findParts(*this);
     if (parts.empty())

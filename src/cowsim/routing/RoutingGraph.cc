@@ -1,4 +1,4 @@
-#include "cowsim/routing/Fabric.h"
+#include "cowsim/routing/RoutingGraph.h"
 
 #include <algorithm>
 #include <limits>
@@ -17,8 +17,8 @@ constexpr std::uint16_t unreached = std::numeric_limits<std::uint16_t>::max();
 
 } // namespace
 
-Fabric::Fabric(Cabling connected)
-    : cabling(std::move(connected)), channelAtPort(switchCount()), bySwitch(switchCount()),
+RoutingGraph::RoutingGraph(PortMap connected)
+    : portMap(std::move(connected)), channelAtPort(switchCount()), bySwitch(switchCount()),
       byHost(hostCount())
 {
     for (int at = 0; at < switchCount(); ++at) {
@@ -47,7 +47,7 @@ Fabric::Fabric(Cabling connected)
     measureDistances();
 }
 
-void Fabric::measureDistances()
+void RoutingGraph::measureDistances()
 {
     distances.resize(switchCount());
     std::vector<std::int64_t> total(switchCount());
@@ -74,14 +74,14 @@ void Fabric::measureDistances()
     std::stable_sort(central.begin(), central.end(), [&](int a, int b) { return total[a] < total[b]; });
 }
 
-std::string Fabric::describeChannel(int id) const
+std::string RoutingGraph::describeChannel(int id) const
 {
     const Channel& link = channels[id];
     return "switch " + std::to_string(link.from) + " port " + std::to_string(link.port) + " -> switch " +
            std::to_string(link.to);
 }
 
-int Fabric::distanceToHost(int from, int host) const
+int RoutingGraph::distanceToHost(int from, int host) const
 {
     int nearest = unreached;
     for (const Attachment& end : byHost[host])
@@ -89,7 +89,7 @@ int Fabric::distanceToHost(int from, int host) const
     return nearest;
 }
 
-void Fabric::follow(int source, int destination, const Route& route, std::vector<int>& taken) const
+void RoutingGraph::follow(int source, int destination, const Route& route, std::vector<int>& taken) const
 {
     for (const int host : {source, destination})
         if (!isActive(host))

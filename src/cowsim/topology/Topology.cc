@@ -1,7 +1,7 @@
-#include "cowsim/topology/Wiring.h"
+#include "cowsim/topology/Topology.h"
 
 #include "cowsim/kernel/InputError.h"
-#include "cowsim/myrinet/Route.h"
+#include "cowsim/kernel/Message.h"
 #include "cowsim/topology/Generators.h"
 #include "cowsim/topology/Layout.h"
 #include "cowsim/topology/WiringReader.h"
@@ -18,7 +18,7 @@ struct Plug {
 };
 
 /// Gives the plugs without a port the lowest free ones.
-void numberPorts(Wiring::Node& node, std::vector<Plug>& plugs, const std::string& source)
+void numberPorts(Topology::Node& node, std::vector<Plug>& plugs, const std::string& source)
 {
     std::vector<bool> taken(plugs.size());
     for (const Plug& plug : plugs)
@@ -28,7 +28,7 @@ void numberPorts(Wiring::Node& node, std::vector<Plug>& plugs, const std::string
                      [](const Plug& left, const Plug& right) { return left.order < right.order; });
     int next = 0;
     for (const Plug& plug : plugs) {
-        if (*plug.port == Wiring::Link::anyPort) {
+        if (*plug.port == Topology::Link::anyPort) {
             while (taken[next])
                 ++next;
             *plug.port = next++;
@@ -41,15 +41,15 @@ void numberPorts(Wiring::Node& node, std::vector<Plug>& plugs, const std::string
                                      std::to_string(maxPorts));
 }
 
-void numberPorts(Wiring& wiring, const std::string& source)
+void numberPorts(Topology& wiring, const std::string& source)
 {
     std::vector<std::vector<Plug>> atSwitch(wiring.switches.size());
     std::vector<std::vector<Plug>> atHost(wiring.hosts.size());
-    for (Wiring::Link& link : wiring.hostLinks) {
+    for (Topology::Link& link : wiring.hostLinks) {
         atHost[link.a].push_back({link.b, &link.aPort});
         atSwitch[link.b].push_back({link.a, &link.bPort});
     }
-    for (Wiring::Link& link : wiring.links) {
+    for (Topology::Link& link : wiring.links) {
         atSwitch[link.a].push_back({maxHosts + link.b, &link.aPort});
         atSwitch[link.b].push_back({maxHosts + link.a, &link.bPort});
     }
@@ -61,10 +61,10 @@ void numberPorts(Wiring& wiring, const std::string& source)
 
 } // namespace
 
-Wiring loadWiring(const std::string& specOrPath, int hostsPerSwitch)
+Topology loadTopology(const std::string& specOrPath, int hostsPerSwitch)
 {
     Draft draft = isGeneratorSpec(specOrPath) ? generate(specOrPath) : Draft{readWiring(specOrPath), {}};
-    Wiring& wiring = draft.wiring;
+    Topology& wiring = draft.wiring;
     if (wiring.hosts.empty())
         addHosts(wiring, static_cast<int>(wiring.switches.size()), hostsPerSwitch, specOrPath);
     numberPorts(wiring, specOrPath);

@@ -1,0 +1,10 @@
+package cowsim.contract;
+
+//
+// A host's interface to a fabric (C++: cowsim::Endpoint).
+//
+moduleinterface INic
+{
+    gates:
+        inout port[];
+}

@@ -13,6 +13,7 @@ from rich.progress import track
 from bench.booksim import run_booksim
 from bench.measure import Sample
 from bench.models import TOPOLOGY, run_embedded, run_omnetpp, run_oracle
+from cowsim.ini.writing import ini_lines
 
 Contestant = Callable[[Path], Sample]
 
@@ -33,11 +34,11 @@ class Median:
 def contestants(quick: bool, booksim: Path | None, omnetpp: Path | None) -> dict[str, Contestant]:
     def length(messages: int) -> list[str]:
         if quick:
-            return [f"*.monitor.messages = {messages // 500}", "*.monitor.warmupFactor = 5"]
-        return [f"*.monitor.messages = {messages}"]
+            return ini_lines({"*.monitor.messages": messages // 500, "*.monitor.warmupFactor": 5})
+        return ini_lines({"*.monitor.messages": messages})
 
     million = length(1_000_000)
-    smaller = ['*.topology = "random:128:1"'] if quick else []
+    smaller = ini_lines({"*.topology": "random:128:1"}) if quick else []
     field: dict[str, Contestant] = {
         "short": partial(run_embedded, "Short", million),
         "long": partial(run_embedded, "Long", million),

@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from bench.measure import Sample, Usage, measure
-from cowsim.ned.quoting import ned_string
+from cowsim.ini.writing import ini_lines
 from cowsim.paths import ROOT
 
 INI = Path(__file__).with_name("omnetpp.ini")
@@ -42,7 +42,7 @@ def run_omnetpp(installation: Path, config: str, settings: list[str], folder: Pa
 def run_oracle(config: str, settings: list[str], folder: Path) -> Sample:
     """Replays what the model injects in the same case."""
     trace = folder / "trace.csv"
-    recording = [f"*.monitor.recordFile = {ned_string(str(trace))}", "*.monitor.warmupFactor = 0"]
+    recording = ini_lines({"*.monitor.recordFile": trace, "*.monitor.warmupFactor": 0})
     run_embedded(config, [*settings, *recording], folder)
     usage = measure([ORACLE, TOPOLOGY, trace])
     return Sample(usage, usage.output.count("\n") - 1)

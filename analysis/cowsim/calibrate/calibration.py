@@ -15,6 +15,10 @@ from cowsim.calibrate.profile import Benchmark, Protocol, profile_text
 from cowsim.campaign import Job, run_campaign
 from cowsim.errors import InputError
 from cowsim.files import write_text
+from cowsim.ini.description import (
+    IniValue,
+)
+from cowsim.ini.writing import ini_lines
 from cowsim.kernels import Kernel
 from cowsim.netpipe import Row
 from cowsim.resultfile import ResultFile
@@ -129,16 +133,19 @@ def calibrate(
 def _simulate(profile: str, rows: Sequence[Row], windowed: bool, kernel: Kernel, seed: int) -> list[Row]:
     """Runs the benchmark at the measured sizes. An empty message is sent as one byte."""
     sizes = [max(row.bytes, 1) for row in rows]
-    lines = [f"seed-set = {seed}", f'**.app[0].sizes = "{" ".join(map(str, sorted(set(sizes))))}"']
+    benchmark: dict[str, IniValue] = {
+        "seed-set": seed,
+        "**.app[0].sizes": " ".join(map(str, sorted(set(sizes)))),
+    }
     if windowed:
-        lines.append('**.app[0].typename = "WindowApp"')
+        benchmark["**.app[0].typename"] = "WindowApp"
     else:
         # The model has no noise and no warm-up, so one round tells all.
-        lines += ["**.app[0].warmupRounds = 0", "**.app[0].rounds = 1"]
+        benchmark |= {"**.app[0].warmupRounds": 0, "**.app[0].rounds": 1}
     with tempfile.TemporaryDirectory(prefix="cowsim-") as folder:
-        ini = Path(folder, "profile.ini")
-        write_text(ini, "\n".join([profile, *lines, ""]))
-        campaign = run_campaign([Job(ini)], Path(folder, "results"), kernel, progress=False)
+        job = Job(Path(folder, "profile.ini"), overrides=ini_lines(benchmark))
+        write_text(job.ini, profile)
+        campaign = run_campaign([job], Path(folder, "results"), kernel, progress=False)
         campaign.check()
         scalars = ResultFile(campaign.files[0]).runs[0].scalars_of("node[0].app[0]")
     name = "messageTime" if windowed else "oneWayTime"

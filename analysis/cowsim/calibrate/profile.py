@@ -7,6 +7,14 @@ from typing import NamedTuple
 from cowsim.building.queries import ned_defaults
 from cowsim.calibrate.fit import Fit
 from cowsim.calibrate.measurement import Measurement
+from cowsim.ini.description import (
+    IniValue,
+    Quantity,
+    Remarked,
+    RunDescription,
+    Verbatim,
+)
+from cowsim.ini.writing import ini_text
 from cowsim.ned.quoting import ned_string
 from cowsim.netpipe.profiles import CAVEAT
 
@@ -48,29 +56,30 @@ class Benchmark:
         return [Protocol(segment.from_size, overhead, segment.byte_time) for segment, overhead in pairs]
 
 
+def _rounded(number: float, unit: str) -> Verbatim:
+    return Verbatim(f"{number:.7g}{unit}")
+
+
 def profile_text(
     measurement: Measurement, protocols: Sequence[Protocol], link_byte_time: float, caveats: Mapping[str, str]
 ) -> str:
     rate_origin = "not determined" if "bandwidth" in caveats else "fitted"
-    lines = [
-        f"# Fitted by cowsim calibrate to {ned_string(measurement.name)}.",
-        *(f"{CAVEAT}{caveat}" for caveat in caveats.values()),
-        "",
-        "[General]",
-        "network = cowsim.networks.NodePair",
-        '*.node[*].transport.typename = "CalibratedStack"',
-        "*.node[0].app[0].peer = 1",
-        f"**.largestSize = {measurement.rows[-1].bytes}B  # the largest measured",
-        "",
-        f"**.transport.nic.datarate = {8 / link_byte_time / 1e6:.7g}Mbps  # {rate_origin}",
-        f"**.transport.protocols = {len(protocols)}",
-    ]
+    host: dict[str, IniValue] = {
+        "*.node[*].transport.typename": "CalibratedStack",
+        "**.transport.nic.datarate": Remarked(_rounded(8 / link_byte_time / 1e6, "Mbps"), rate_origin),
+        "**.transport.protocols": len(protocols),
+    }
     for number, protocol in enumerate(protocols):
-        key = f"**.transport.protocol[{number}]"
-        lines += [
-            "",
-            f"{key}.fromSize = {protocol.from_size}B{'  # fitted' * (number > 0)}",
-            f"{key}.overhead = {protocol.overhead * 1e6:.7g}us  # fitted",
-            f"{key}.byteTime = {protocol.byte_time * 1e9:.7g}ns  # fitted",
-        ]
-    return "\n".join(lines) + "\n"
+        key, start = f"**.transport.protocol[{number}]", Quantity(protocol.from_size, "B")
+        host[f"{key}.fromSize"] = Remarked(start, "fitted") if number else start
+        host[f"{key}.overhead"] = Remarked(_rounded(protocol.overhead * 1e6, "us"), "fitted")
+        host[f"{key}.byteTime"] = Remarked(_rounded(protocol.byte_time * 1e9, "ns"), "fitted")
+    largest = Remarked(Quantity(measurement.rows[-1].bytes, "B"), "the largest measured")
+    run = RunDescription(
+        workload={"*.node[0].app[0].peer": 1, "**.largestSize": largest},
+        host=host,
+        network="cowsim.networks.NodePair",
+    )
+    remarks = [f"Fitted by cowsim calibrate to {ned_string(measurement.name)}."]
+    remarks += (f"{CAVEAT.removeprefix('# ')}{caveat}" for caveat in caveats.values())
+    return ini_text({"General": run}, remarks)

@@ -6,7 +6,11 @@ from pathlib import Path
 
 from cowsim.campaign.records import Job
 from cowsim.errors import InputError
+from cowsim.ini.description import (
+    Verbatim,
+)
 from cowsim.ini.reading import load_ini, parse_overrides
+from cowsim.ini.writing import ini_lines
 
 OPTION = "result-dir"
 
@@ -25,4 +29,4 @@ def writing_into(out: Path, job: Job) -> Job:
         return job
     if re.search(r'["\\\n]|\$\{', folder := str(out.resolve())):
         raise InputError("this name cannot stand for ${resultdir}, as it has a quote, a backslash or ${", out)
-    return replace(job, overrides=(f'{OPTION} = "{folder}"', *job.overrides))
+    return replace(job, overrides=(*ini_lines({OPTION: Verbatim(f'"{folder}"')}), *job.overrides))

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from cowsim.cli.options import HostsPerSwitch, KernelChoice, LargestComponent, Seed
+from cowsim.cluster.fabrics import DEFAULT_FABRIC, FABRICS
 from cowsim.cluster.settings import PRESETS
 from cowsim.errors import InputError
 from cowsim.kernels import Kernel
@@ -63,6 +64,7 @@ _SHARED = (
     _option("root", str | None, None, "Routes", "The root switch, or a search for it.", metavar="N|best"),
     _option("balance", bool, False, "Routes", "Choose paths that unload the busiest links."),
     _option("allow_deadlock", bool, False, "Routes", "Run routes whose dependencies form a cycle."),
+    _option("fabric", str | None, None, "Hardware", f"{' or '.join(FABRICS)}; {DEFAULT_FABRIC} by default."),
     _option("preset", str | None, None, "Hardware", f"{' or '.join(PRESETS)}."),
     _option("cable_cycles", int | None, None, "Hardware", "Delay of every cable."),
     _option("routing_cycles", int | None, None, "Hardware", "Routing delay of a switch."),

@@ -9,6 +9,10 @@ import typer
 
 from cowsim.cli.options import JsonOutput, KernelChoice, Seed
 from cowsim.cli.output import print_json, print_table
+from cowsim.ini.description import (
+    Quantity,
+)
+from cowsim.ini.writing import ini_lines
 from cowsim.kernels import Kernel
 from cowsim.netpipe import PROFILES, Row, find_profile, np_out_text, run_profile
 from cowsim.outputs import Content, refuse_overwriting, write_together
@@ -60,9 +64,8 @@ def command(
     pictures = _graph_files(graphs)
     drawn = [("--graphs", path) for path in (graphs, *pictures.values())]
     refuse_overwriting([chosen.file], [("--out", out), *drawn])
-    overrides = [*(settings or ()), f"seed-set = {seed}"]
-    if largest is not None:
-        overrides.append(f"**.largestSize = {largest}B")
+    limit = None if largest is None else Quantity(largest, "B")
+    overrides = [*(settings or ()), *ini_lines({"seed-set": seed, "**.largestSize": limit})]
     curve = run_profile(chosen, kernel, overrides)
     files: dict[Path, Content] = {out: np_out_text(curve)} if out else {}
     files |= {path: partial(_save_graph, graph, chosen.title, curve) for graph, path in pictures.items()}

@@ -7,6 +7,10 @@ import typer
 from cowsim.cli.options import JsonOutput, KernelChoice
 from cowsim.cli.output import print_json
 from cowsim.errors import InputError
+from cowsim.ini.description import (
+    Quantity,
+)
+from cowsim.ini.writing import ini_lines
 from cowsim.kernels import Kernel
 from cowsim.netpipe import Profile
 from cowsim.netpipe.curve import timed_rows
@@ -31,7 +35,13 @@ def command(
     largest = largest or max(smallest, 64)
     if largest < smallest:
         raise InputError(f"--largest is {largest}, which is less than --smallest")
-    overrides = [f"**.smallestSize = {smallest}B", f"**.largestSize = {largest}B", f"**.batch = {batch}"]
+    overrides = ini_lines(
+        {
+            "**.smallestSize": Quantity(smallest, "B"),
+            "**.largestSize": Quantity(largest, "B"),
+            "**.batch": batch,
+        }
+    )
     gets = timed_rows(simulate_profile(_GETS, kernel, overrides), "getTime")
     if json:
         print_json([get.as_dict() for get in gets])

@@ -8,6 +8,10 @@ import typer
 
 from cowsim.cli.options import JsonOutput
 from cowsim.cli.output import print_json, print_table
+from cowsim.ini.description import (
+    Verbatim,
+)
+from cowsim.ini.writing import ini_lines
 
 
 def command(
@@ -28,8 +32,7 @@ def command(
     if json:
         print_json({"constants": fitted.settings, "points": list(map(asdict, fitted.points))})
         return
-    for key, value in fitted.settings.items():
-        print(f"{key} = {value}")
+    print(*ini_lines({key: Verbatim(value) for key, value in fitted.settings.items()}), sep="\n")
     print()
     print_table(
         ["fitted to", "unit", "published", "simulated", "error (%)"],

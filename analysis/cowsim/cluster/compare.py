@@ -4,7 +4,7 @@ import math
 import re
 import statistics
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cowsim.cluster import settings
@@ -21,6 +21,10 @@ from cowsim.cluster.findings import (
 from cowsim.cluster.point import point_of, routing_label
 from cowsim.cluster.settings import Options
 from cowsim.errors import InputError
+from cowsim.ini.description import (
+    RunDescription,
+)
+from cowsim.ini.writing import ini_lines
 from cowsim.outputs import refuse_overwriting
 from cowsim.resultfile import RunRecords
 from cowsim.routing import Algorithm, RouteAnalysis
@@ -83,38 +87,39 @@ class _Comparison:
         }
         count = settings.whole_number("--seeds", plan.seeds, 2, MOST_SEEDS)
         self.seeds = [(bench.seed + index) % (settings.LARGEST_SEED + 1) for index in range(count)]
-        self.traffic = [
-            *settings.traffic_lines(plan.size, plan.pattern),
-            *settings.message_lines(plan.messages),
-        ]
+        self.traffic = settings.traffic_assignments(plan.size, plan.pattern)
+        self.length = settings.message_assignments(plan.messages)
         self.deadlocks: list[str] = []
 
-    def run(self, name: str, cases: Sequence[tuple[Routing, Sequence[str]]]) -> list[RunRecords]:
-        """A run for each routing with its lines."""
+    def describe(self, routing: Routing, load: float | None = None) -> RunDescription:
+        workload = {**settings.load_assignments(load), **self.traffic}
+        return replace(self.bench.describe(routing), workload=workload, measurement=self.length)
+
+    def run(self, name: str, cases: Sequence[tuple[Routing, RunDescription]]) -> list[RunRecords]:
+        """Each run is named after its routing."""
         configs = {}
-        for index, (routing, lines) in enumerate(cases):
+        for index, (routing, run) in enumerate(cases):
             title = re.sub(r"\W", "_", Path(routing_label(routing)).name, flags=re.ASCII)
-            configs[f"{name.title()}{index}_{title}"] = [
-                *self.bench.routing_lines(routing),
-                *self.traffic,
-                *lines,
-            ]
+            configs[f"{name.title()}{index}_{title}"] = run
         campaign = self.bench.run(name, configs, self.plan.workers, self.plan.scheduler, self.plan.progress)
         self.deadlocks += [f"{fault.job.config}: {fault.error}" for fault in campaign.deadlocks]
         return [read_run(file) for file in campaign.files]
 
     def search(self) -> tuple[dict[str, list[RunRecords]], list[RunRecords]]:
         """The searches of each routing, and the baseline's. Those that are equal are simulated once."""
-        lines = ['*.monitor.typename = "SaturationSearch"', "**.crossbar.recordPorts = true"]
-        routings = [*self.tables.values(), BASELINE]
-        runs = self.run(
-            "search", [(r, [*lines, f"seed-set = {seed}"]) for r in routings for seed in self.seeds]
-        )
+        search = {"*.monitor.typename": "SaturationSearch", "**.crossbar.recordPorts": True, **self.length}
+        cases = [
+            (routing, replace(self.describe(routing), measurement=search, seed=seed))
+            for routing in (*self.tables.values(), BASELINE)
+            for seed in self.seeds
+        ]
+        runs = self.run("search", cases)
         *own, baseline = (runs[at : at + len(self.seeds)] for at in range(0, len(runs), len(self.seeds)))
         return dict(zip(self.tables, own, strict=True)), baseline
 
     def points(self, name: str, loads: Sequence[tuple[str, float]]) -> list[Row]:
-        runs = self.run(name, [(self.tables[label], settings.load_lines(load)) for label, load in loads])
+        cases = [(self.tables[label], self.describe(self.tables[label], load)) for label, load in loads]
+        runs = self.run(name, cases)
         return [
             {"routing": label, "load": load, **point_of(run)}
             for (label, load), run in zip(loads, runs, strict=True)
@@ -131,7 +136,7 @@ class _Comparison:
 
     def is_evenly_spread(self) -> bool:
         """Whether every host sends equal shares to all others, as the bounds assume."""
-        lines = (line.partition(" = ") for line in (*self.bench.user_lines, *self.traffic))
+        lines = (line.partition(" = ") for line in (*self.bench.user_lines, *ini_lines(self.traffic)))
         patterns = {value.strip('"').lower() for key, _, value in lines if key.endswith("pattern")}
         return patterns <= _EVENLY_SPREAD
 

@@ -5,32 +5,36 @@ import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from cowsim.building.queries import ned_defaults
-from cowsim.campaign import Campaign, Job, run_campaign
+from cowsim.campaign import Campaign, run_campaign, write_jobs
 from cowsim.cluster import settings
+from cowsim.cluster.fabrics import fabric_of
 from cowsim.cluster.settings import OPTION_OF_PARAMETER, Options
 from cowsim.errors import InputError
-from cowsim.files import write_text
-from cowsim.ned.quoting import ned_string
+from cowsim.ini.description import (
+    RunDescription,
+    assignments_in,
+)
+from cowsim.ini.writing import ini_lines
 from cowsim.resultfile import ResultFile, RunRecords
-from cowsim.routing import Algorithm, RouteAnalysis, analyse_routes, write_route_table
+from cowsim.routing import Algorithm, RouteAnalysis, write_route_table
 from cowsim.routing.names import Routing
-from cowsim.routing.survey import TopologySource
+from cowsim.routing.survey import TopologySource, survey_routes
 from cowsim.topology import load_topology
 
 _log = logging.getLogger("cowsim")
 
 # The monitor measures the whole network, and one host's parameters stand for all.
-_RECORDING = (
-    "*.host[0].**.param-recording = true",
-    "*.host[*].**.param-recording = false",
-    "*.switch[*].**.param-recording = false",
-    "*.host[*].**.statistic-recording = false",
-    "*.switch[*].**.statistic-recording = false",
-)
+_RECORDING = {
+    "*.host[0].**.param-recording": True,
+    "*.host[*].**.param-recording": False,
+    "*.switch[*].**.param-recording": False,
+    "*.host[*].**.statistic-recording": False,
+    "*.switch[*].**.statistic-recording": False,
+}
 _PARAMETER = re.compile(r"\w+\.\S+\.(\w+):? ")
 
 
@@ -49,24 +53,22 @@ class Experiment:
         if any("${" in line for line in self.user_lines):
             raise InputError("--set: a sweep needs an ini file and cowsim run")
         self.reserve("network", "topology", "hostsPerSwitch", "repeat")
-        preset = settings.preset_of(options)
+        fabric = fabric_of(options)
         hosts = options.get("hosts_per_switch")
         hosts = None if hosts is None else settings.whole_number("--hosts-per-switch", hosts, least=1)
         self.network = load_topology(topology, hosts, options.get("largest_component", False))
-        ports = max((switch.ports or 0 for switch in self.network.switches), default=0)
-        if preset.ports and ports > preset.ports:
-            _log.warning(
-                "--preset: this hardware has %d ports, and a switch here has %d", preset.ports, ports
-            )
+        self.fabric = fabric(options, self.network)
         self._warn_of_other_numbers()
-        self._network_lines = [
-            f"network = {preset.network}",
-            f"*.topology = {ned_string(self.network.cluster_spec(self.folder))}",
-        ]
+        self._base = RunDescription(
+            overrides=self.user_lines,
+            seed=self.seed,
+            fabric=self.fabric.hardware(),
+            network=self.fabric.network,
+            topology=self.network.cluster_spec(self.folder),
+            recording=_RECORDING,
+        )
         self._tables = 0
         self._warnings: list[list[str]] = []
-        self._cycle_ps = self._ask_cycle_ps(preset) if settings.counts_cycles(options) or preset.ports else 0
-        self._timing_lines = settings.timing_lines(options, self._cycle_ps)
 
     def _warn_of_other_numbers(self) -> None:
         """A file that counts from 1, or has gaps, has other numbers than the options."""
@@ -89,12 +91,6 @@ class Experiment:
             for key, _ in self.given(ending):
                 raise InputError(f"--set: this command sets {key} itself; use its options, or cowsim run")
 
-    def _ask_cycle_ps(self, preset: settings.Preset) -> int:
-        for line in self.user_lines:
-            if re.match(r"\S*\.cycle ", line):
-                raise InputError("--set: to change the cycle, give times with --set too, and no preset")
-        return round(float(ned_defaults(preset.network)["cycle"]) * 1e12)
-
     def table_of(self, routing: Routing | Algorithm) -> Routing:
         """A Python function becomes a file of routes. It sees only the cables that work."""
         if not callable(routing):
@@ -103,53 +99,41 @@ class Experiment:
         network = self.survey("UD", None, self.seed).working_part(self.network)
         return write_route_table(network, routing, self.folder / f"routes-{self._tables}.csv")
 
+    def describe(self, routing: Routing | Algorithm) -> RunDescription:
+        """A run on this network with this routing. `dataclasses.replace` adds the other layers."""
+        return replace(self._base, routing=self.fabric.routing(self.table_of(routing)))
+
     def routing_lines(self, routing: Routing | Algorithm) -> list[str]:
-        return settings.routing_lines(self.table_of(routing), self.options)
+        return ini_lines(self.describe(routing).routing)
 
     def survey(
         self, routing: Routing | Algorithm, size: int | str | None, seed: int, out: Path | None = None
     ) -> RouteAnalysis:
         """The routes that a run with this seed set would use."""
-        table = self.table_of(routing)
-        cycle = [f"*.cycle = {self._cycle_ps}ps"] if self._cycle_ps else []
-        lines = [*cycle, *self._timing_lines, *self.routing_lines(table)]
-        lines += settings.traffic_lines(size, None)
+        run = replace(self.describe(routing), workload=settings.traffic_assignments(size, None), seed=seed)
         with self._naming_options():
-            found = analyse_routes(
-                self.network,
-                table,
-                overrides=self.user_lines,
-                settings=lines,
-                seed=seed,
-                kernel=self.kernel,
-                out=out,
-            )
+            found = survey_routes(self.fabric.surveyed(run), self.kernel, out)
         self._warnings.append(list(map(self._renamed, found.warnings)))
         return found
 
     def run(
         self,
         name: str,
-        configs: Mapping[str, Sequence[str]],
+        configs: Mapping[str, RunDescription | Sequence[str]],
         workers: int | None = None,
         scheduler: str | None = None,
         progress: bool = False,
     ) -> Campaign:
-        """Writes `name`.ini with these configurations, and runs them in order. A failed run is raised."""
-        lines = [
-            *(f"# run with --set {line}" for line in self.user_lines),
-            "[General]",
-            *self._network_lines,
-            *self._timing_lines,
-            f"seed-set = {self.seed}",
-            *_RECORDING,
-        ]
-        for title, entries in configs.items():
-            lines += ["", f"[Config {title}]", *entries]
-        ini = self.folder / f"{name}.ini"
-        write_text(ini, "\n".join([*lines, ""]))
+        """Writes `name`.ini with these configurations, and runs them in order. A failed run is raised.
+
+        A configuration is a description, or else ini lines for this network.
+        """
+        described = {
+            title: run if isinstance(run, RunDescription) else replace(self._base, extra=assignments_in(run))
+            for title, run in configs.items()
+        }
         with self._naming_options():
-            jobs = [Job(ini, title, overrides=self.user_lines) for title in configs]
+            jobs = write_jobs(self.folder / f"{name}.ini", described)
             campaign = run_campaign(jobs, self.folder / "results", self.kernel, workers, scheduler, progress)
             if campaign.failures:
                 raise campaign.failures[0].error
@@ -173,8 +157,8 @@ class Experiment:
         parameter = match[1] if (match := _PARAMETER.match(cause)) else ""
         if parameter and self.given(parameter):
             return f"--set: {cause}"
-        if parameter in OPTION_OF_PARAMETER:
-            return f"{OPTION_OF_PARAMETER[parameter]}: {cause}"
+        if option := {**OPTION_OF_PARAMETER, **self.fabric.option_of_parameter}.get(parameter):
+            return f"{option}: {cause}"
         return f"--set: {cause}" if place[1] == "command line" and self.user_lines else cause
 
     @contextmanager

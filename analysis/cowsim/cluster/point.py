@@ -1,6 +1,7 @@
 """One point: a routing at one load."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,10 @@ from cowsim.cluster import settings
 from cowsim.cluster.experiment import experiment, read_run
 from cowsim.cluster.settings import Options
 from cowsim.errors import InputError
-from cowsim.ned.quoting import ned_string
+from cowsim.ini.description import (
+    Assignments,
+)
+from cowsim.ini.writing import ini_lines
 from cowsim.outputs import refuse_overwriting
 from cowsim.resultfile import RunRecords
 from cowsim.routing import Algorithm, routing_name
@@ -82,10 +86,14 @@ def point_of(run: RunRecords) -> dict[str, Any]:
     }
 
 
-def output_line(parameter: str, option: str, path: Path) -> str:
-    if path.is_dir():
+def monitor_output(parameter: str, option: str, path: Path | None) -> Assignments:
+    if path and path.is_dir():
         raise InputError(f"{option}: {path} is a folder")
-    return f"*.monitor.{parameter} = {ned_string(str(path.absolute()))}"
+    return {f"*.monitor.{parameter}": path}
+
+
+def output_line(parameter: str, option: str, path: Path) -> str:
+    return ini_lines(monitor_output(parameter, option, path))[0]
 
 
 def simulate_point(
@@ -101,18 +109,16 @@ def simulate_point(
     deliveries: Path | None,
 ) -> dict[str, Any]:
     """`deadlock` names the links that wait on each other, and is None if the run did not deadlock."""
-    lines = [
-        *settings.traffic_lines(size, pattern),
-        *settings.load_lines(load),
-        *settings.message_lines(messages),
-    ]
+    workload = {**settings.traffic_assignments(size, pattern), **settings.load_assignments(load)}
     refuse_overwriting([topology, routing], [("--record", record), ("--deliveries", deliveries)])
-    if record:
-        lines.append(output_line("recordFile", "--record", record))
-    if deliveries:
-        lines.append(output_line("deliveryFile", "--deliveries", deliveries))
+    measurement = {
+        **settings.message_assignments(messages),
+        **monitor_output("recordFile", "--record", record),
+        **monitor_output("deliveryFile", "--deliveries", deliveries),
+    }
     with experiment(topology, options) as bench:
-        campaign = bench.run("simulate", {"Point": [*bench.routing_lines(routing), *lines]})
+        run = replace(bench.describe(routing), workload=workload, measurement=measurement)
+        campaign = bench.run("simulate", {"Point": run})
         point = point_of(read_run(campaign.files[0]))
     del point["run"]  # its files are gone
     deadlock = str(campaign.deadlocks[0].error) if campaign.deadlocks else None

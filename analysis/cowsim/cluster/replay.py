@@ -1,12 +1,11 @@
 """Replaying a trace."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from cowsim.cluster.experiment import experiment
-from cowsim.cluster.point import output_line
 from cowsim.cluster.settings import Options
 from cowsim.errors import InputError
-from cowsim.ned.quoting import ned_string
 from cowsim.routing import Algorithm
 from cowsim.routing.names import Routing
 from cowsim.routing.survey import TopologySource
@@ -21,14 +20,12 @@ def replay_trace(
     with experiment(topology, {**options, "allow_deadlock": True}) as bench:
         bench.reserve("deliveryFile", "file", "monitor.typename", "source.typename")
         deliveries = bench.folder / "deliveries.csv"
-        lines = [
-            *bench.routing_lines(routing),
-            '*.monitor.typename = "DrainMonitor"',
-            '**.source.typename = "TraceSource"',
-            f"**.source.file = {ned_string(str(trace.absolute()))}",
-            output_line("deliveryFile", "--deliveries", deliveries),
-        ]
-        campaign = bench.run("replay", {"Replay": lines})
+        run = replace(
+            bench.describe(routing),
+            workload={"**.source.typename": "TraceSource", "**.source.file": trace},
+            measurement={"*.monitor.typename": "DrainMonitor", "*.monitor.deliveryFile": deliveries},
+        )
+        campaign = bench.run("replay", {"Replay": run})
         if campaign.deadlocks:
             raise campaign.deadlocks[0].error
         return deliveries.read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""From the options of a command or an API call to ini lines. An option that is not given gives no line."""
+"""From the options of a command or an API call to assignments. One that is not given assigns nothing."""
 
 import math
 import re
@@ -6,10 +6,15 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypedDict
 
 from cowsim.errors import InputError
+from cowsim.ini.description import (
+    Assignments,
+    IniValue,
+    Quantity,
+    Verbatim,
+)
+from cowsim.ini.writing import as_lines, ini_lines
 from cowsim.kernels import Kernel
-from cowsim.ned.quoting import ned_string
-from cowsim.routing import routing_overrides
-from cowsim.routing.names import Routing
+from cowsim.routing.names import Routing, routing_assignments
 
 BIMODAL_LONG_SHARE = 0.3
 LARGEST_SEED = 2**31 - 1
@@ -25,6 +30,7 @@ class Options(TypedDict, total=False):
     root: int | Literal["best"] | None
     balance: bool
     allow_deadlock: bool
+    fabric: str | None
     preset: str | None
     cable_cycles: int | None
     routing_cycles: int | None
@@ -108,14 +114,14 @@ def user_lines(settings: Sequence[str]) -> list[str]:
         key, _, value = (part.strip() for part in setting.partition("="))
         if not re.fullmatch(r"[^\s#\[]\S*", key) or not value or "\n" in value or value.endswith("\\"):
             raise InputError(f"--set: {setting!r} is not KEY=VALUE on one line, such as '**.stopMark=64B'")
-        lines.append(f"{key} = {value}")
+        lines += ini_lines({key: Verbatim(value)})
     return lines
 
 
 def run_overrides(settings: Sequence[str], seed: int | None) -> list[str]:
     """The ini lines for --set and --seed of `cowsim run`."""
-    seeded = [] if seed is None else [f"seed-set = {seed_of({'seed': seed})} + ${{repetition}}"]
-    return [*user_lines(settings), *seeded]
+    seed_set = None if seed is None else Verbatim(f"{seed_of({'seed': seed})} + ${{repetition}}")
+    return [*user_lines(settings), *ini_lines({"seed-set": seed_set})]
 
 
 def _listed(items: object) -> str:
@@ -137,11 +143,11 @@ def named_switches(options: Options) -> list[tuple[str, int]]:
     return [(option, int(word)) for option, text in texts.items() for word in re.findall(r"\d{1,9}", text)]
 
 
-def routing_lines(routing: Routing, options: Options) -> list[str]:
+def mapper_assignments(routing: Routing, options: Options) -> Assignments:
     root = options.get("root")
     search_root = str(root).strip().lower() == "best"
     try:
-        return routing_overrides(
+        return routing_assignments(
             routing,
             root=None if root is None or search_root else whole_number("--root", root, others="'best' or "),
             search_root=search_root,
@@ -159,8 +165,8 @@ def counts_cycles(options: Options) -> bool:
     return any(options.get(name) is not None for name in ("cable_cycles", "routing_cycles", "itb_cycles"))
 
 
-def timing_lines(options: Options, cycle_ps: int) -> list[str]:
-    lines = []
+def timing_assignments(options: Options, cycle_ps: int) -> Assignments:
+    assigned = {}
     for key, option, value, scale, unit in (
         ("**.channel.delay", "--cable-cycles", options.get("cable_cycles"), cycle_ps, "ps"),
         ("**.crossbar.routingDelay", "--routing-cycles", options.get("routing_cycles"), cycle_ps, "ps"),
@@ -169,34 +175,41 @@ def timing_lines(options: Options, cycle_ps: int) -> list[str]:
         ("**.crossbar.goMark", "--go", options.get("go"), 1, "B"),
     ):
         if value is not None:
-            lines.append(f"{key} = {whole_number(option, value, least=1) * scale}{unit}")
+            assigned[key] = Quantity(whole_number(option, value, least=1) * scale, unit)
     if options.get("itb_cycles") is not None:
-        lines.append("**.firmware.reinjectionDelay = 0s")
-    return lines
+        assigned["**.firmware.reinjectionDelay"] = Quantity(0, "s")
+    return assigned
 
 
-def traffic_lines(size: int | str | None, pattern: str | None) -> list[str]:
-    lines = []
+def traffic_assignments(size: int | str | None, pattern: str | None) -> Assignments:
+    assigned: dict[str, IniValue] = {}
     if str(size).strip().lower() == "bimodal":
-        lines.append(f"**.source.longShare = {BIMODAL_LONG_SHARE}")
+        assigned["**.source.longShare"] = BIMODAL_LONG_SHARE
     elif size is not None:
-        number = whole_number("--bytes", size, others="'bimodal' or ")
-        lines.append(f"**.source.bytes = {number}B")
+        assigned["**.source.bytes"] = Quantity(whole_number("--bytes", size, others="'bimodal' or "), "B")
     if pattern is not None:
         name = re.sub(r"[_ ]", "-", pattern.strip().lower()).replace("random-permutation", "permutation")
-        lines.append(f"**.source.pattern = {ned_string(name)}")
-    return lines
+        assigned["**.source.pattern"] = name
+    return assigned
 
 
-def load_lines(load: float | None) -> list[str]:
+def load_assignments(load: float | None) -> Assignments:
     if load is None:
-        return []
+        return {}
     if not (math.isfinite(load) and load > 0):
         raise InputError(f"--load: {load} is not a number above 0, in payload flits/ns/host")
-    return [f"**.source.load = {float(load)!r}"]
+    return {"**.source.load": float(load)}
 
 
-def message_lines(messages: int | None) -> list[str]:
+def message_assignments(messages: int | None) -> Assignments:
     if messages is None:
-        return []
-    return [f"*.monitor.messages = {whole_number('--messages', messages, least=1)}"]
+        return {}
+    return {"*.monitor.messages": whole_number("--messages", messages, least=1)}
+
+
+# The released forms.
+routing_lines = as_lines(mapper_assignments)
+timing_lines = as_lines(timing_assignments)
+traffic_lines = as_lines(traffic_assignments)
+load_lines = as_lines(load_assignments)
+message_lines = as_lines(message_assignments)

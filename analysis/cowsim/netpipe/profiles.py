@@ -13,6 +13,7 @@ from cowsim.campaign import Job, run_campaign
 from cowsim.campaign.extension import Extension, inet_extension
 from cowsim.errors import InputError
 from cowsim.files import read_text
+from cowsim.ini.writing import ini_lines
 from cowsim.kernels import Kernel
 from cowsim.netpipe.curve import Row, curve_of
 from cowsim.paths import SIMULATIONS
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from cowsim.results import Results
 
 # The ini files write np.out beside themselves, which is no place for a command to write.
-NO_NP_OUT = '**.outputFile = ""'
+NO_NP_OUT = ini_lines({"**.outputFile": ""})[0]
 CAVEAT = "# Not determined: "
 
 

@@ -1,11 +1,14 @@
-"""From a routing's name and options to ini lines."""
+"""From a routing's name and options to assignments."""
 
 import os
 import re
 from pathlib import Path
 
 from cowsim.errors import InputError
-from cowsim.ned.quoting import ned_string
+from cowsim.ini.description import (
+    Assignments,
+)
+from cowsim.ini.writing import as_lines
 
 ROUTINGS = (
     "UD",
@@ -45,7 +48,7 @@ def routing_name(routing: Routing) -> str:
     )
 
 
-def routing_overrides(
+def routing_assignments(
     name: Routing,
     *,
     root: int | None = None,
@@ -55,25 +58,26 @@ def routing_overrides(
     failed_switches: str = "",
     largest_component: bool = False,
     allow_deadlock: bool = False,
-) -> list[str]:
-    """Ini lines that give every host a routing: a name in any letter case, or a CSV file of routes."""
+) -> Assignments:
+    """Gives every host a routing: a name in any letter case, or a CSV file of routes."""
     routing = routing_name(name)
-    settings = {}
+    chosen: Assignments = {}
     if routing not in ROUTINGS:
         if maxlo := _MAXLO.fullmatch(routing):
-            routing, settings["selector.maxlo"] = "UD_ITB_50", str(float(maxlo[1]))
+            routing, chosen = "UD_ITB_50", {"**.selector.maxlo": float(maxlo[1])}
         else:
-            routing, settings["mapper.importFile"] = "TABLE", ned_string(str(Path(routing).absolute()))
-    settings["routing"] = ned_string(routing)
-    if root is not None:
-        settings["mapper.root"] = f"{root:d}"
-    lists = {"failedLinks": failed_links, "failedSwitches": failed_switches}
-    settings |= {f"mapper.{key}": ned_string(text) for key, text in lists.items() if text}
-    flags = {
-        "searchRoot": search_root,
-        "balance": balance,
-        "largestComponent": largest_component,
-        "allowDeadlock": allow_deadlock,
+            routing, chosen = "TABLE", {"**.mapper.importFile": Path(routing)}
+    return {
+        **chosen,
+        "**.routing": routing,
+        "**.mapper.root": root,
+        "**.mapper.failedLinks": failed_links or None,
+        "**.mapper.failedSwitches": failed_switches or None,
+        "**.mapper.searchRoot": bool(search_root) or None,
+        "**.mapper.balance": bool(balance) or None,
+        "**.mapper.largestComponent": bool(largest_component) or None,
+        "**.mapper.allowDeadlock": bool(allow_deadlock) or None,
     }
-    settings |= {f"mapper.{key}": "true" for key, is_set in flags.items() if is_set}
-    return [f"**.{key} = {value}" for key, value in settings.items()]
+
+
+routing_overrides = as_lines(routing_assignments)

@@ -9,18 +9,25 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from cowsim.campaign import Job, run_campaign
+from cowsim.campaign import run_campaign, write_jobs
 from cowsim.errors import InputError
+from cowsim.ini.description import (
+    Assignments,
+    Quantity,
+    RunDescription,
+    assignments_in,
+)
 from cowsim.kernels import Kernel
-from cowsim.ned.quoting import ned_string
 from cowsim.routing.custom import Algorithm, write_route_table
-from cowsim.routing.names import Routing, routing_overrides
+from cowsim.routing.names import Routing, routing_assignments
 from cowsim.topology import Topology, load_topology
 
 if TYPE_CHECKING:
     import networkx as nx
 
 TopologySource: TypeAlias = "str | os.PathLike[str] | nx.Graph[Any] | Topology"
+
+SURVEYED_CLUSTER = "cowsim.routing.SurveyedCluster"
 
 
 class PortUse(NamedTuple):
@@ -71,15 +78,15 @@ class RouteAnalysis:
         )
 
 
-def _length_overrides(size: int | str | None) -> list[str]:
+def _message_length(size: int | str | None) -> Assignments:
     if size is None:
-        return []
+        return {}
     text = str(size).strip().lower()
     if text == "bimodal":
-        return ["**.source.longShare = 0.3"]
+        return {"**.source.longShare": 0.3}
     if not (text.isascii() and text.isdecimal() and len(text) <= 10):
         raise InputError(f"the message length is {size!r}, but must be a number of bytes or bimodal")
-    return [f"**.source.bytes = {int(text)}B"]
+    return {"**.source.bytes": Quantity(int(text), "B")}
 
 
 def analyse_routes(
@@ -102,24 +109,32 @@ def analyse_routes(
         folder = Path(name).resolve()
         if callable(routing):
             routing = write_route_table(network, routing, folder / "routes.csv")
-        report = folder / "report.json"
-        lines = [
-            "[General]",
-            "network = cowsim.routing.SurveyedCluster",
-            "**.param-recording = false",
-            *settings,
-            f"**.survey.reportFile = {ned_string(str(report))}",
-            "**.mapper.allowDeadlock = true",
-            f"*.topology = {ned_string(network.cluster_spec(folder))}",
-            f"seed-set = {seed:d}",
-            *routing_overrides(routing),
-            *_length_overrides(bytes),
-        ]
-        if out is not None:
-            lines.append(f"**.mapper.routeFile = {ned_string(str(Path(out).absolute()))}")
-        ini = folder / "routes.ini"
-        ini.write_text("".join(f"{line}\n" for line in dict.fromkeys(lines)), encoding="utf-8")
-        campaign = run_campaign([Job(ini, overrides=overrides)], folder / "results", kernel, progress=False)
+        run = RunDescription(
+            overrides=overrides,
+            extra=assignments_in(settings),
+            workload=_message_length(bytes),
+            routing=routing_assignments(routing),
+            seed=seed,
+            network=SURVEYED_CLUSTER,
+            topology=network.cluster_spec(folder),
+        )
+        return survey_routes(run, kernel, out)
+
+
+def survey_routes(run: RunDescription, kernel: Kernel, out: Path | None = None) -> RouteAnalysis:
+    """Of a run whose network has a submodule `survey`. `out` gets the routes as CSV."""
+    with tempfile.TemporaryDirectory(prefix="cowsim-") as name:
+        folder = Path(name).resolve()
+        report, ini = folder / "report.json", folder / "routes.ini"
+        measurement: Assignments = {
+            **run.measurement,
+            "**.survey.reportFile": report,
+            "**.mapper.allowDeadlock": True,
+            "**.mapper.routeFile": None if out is None else Path(out),
+        }
+        run = replace(run, measurement=measurement, recording={"**.param-recording": False})
+        jobs = write_jobs(ini, {"General": run})
+        campaign = run_campaign(jobs, folder / "results", kernel, progress=False)
         own_line = re.compile(rf"{re.escape(str(ini))}:\d+")
         if campaign.failures:
             error = campaign.failures[0].error

@@ -9,6 +9,10 @@ import pandas as pd
 
 from cowsim.campaign import Job, run_campaign
 from cowsim.errors import InputError
+from cowsim.ini.description import (
+    Verbatim,
+)
+from cowsim.ini.writing import ini_lines
 from cowsim.report import Table
 from cowsim.results import Results
 from cowsim.studies.hosts.comparison import Point, worst_error
@@ -85,7 +89,7 @@ def refit(fit: Fit, overrides: Sequence[str] = ()) -> Fitted:
     with tempfile.TemporaryDirectory(prefix="cowsim-") as folder:
 
         def simulate(settings: dict[str, str]) -> Results:
-            lines = [*(f"{key} = {value}" for key, value in settings.items()), *overrides]
+            lines = [*ini_lines({key: Verbatim(value) for key, value in settings.items()}), *overrides]
             jobs = [replace(job, overrides=(*lines, *job.overrides)) for job in fit.jobs]
             campaign = run_campaign(jobs, Path(folder), workers=1, progress=False)
             campaign.check()

@@ -4,6 +4,10 @@ from statistics import median
 
 import pandas as pd
 
+from cowsim.ini.description import (
+    Quantity,
+)
+from cowsim.ini.writing import ini_lines
 from cowsim.netpipe import Row, curve_of, peak_mbps
 from cowsim.netpipe.graphs import netpipe_figure
 from cowsim.report import Block, Claim, Figure, Section, Table, Text
@@ -56,13 +60,13 @@ FIT = Fit(
         Constant("**.resources.*PacketCost", "us", "CPU time to send, or receive, a frame", "the CPU use"),
         Constant("**.resources.busByteTime", "ns", "a byte on the bus", "the rows at 8, 16, 32 and 64 KiB"),
     ],
-    [netpipe_job("gamma", "Gamma", '**.sizes = "1"'), netpipe_job("gamma", "GammaStreams")],
+    [netpipe_job("gamma", "Gamma", *ini_lines({"**.sizes": "1"})), netpipe_job("gamma", "GammaStreams")],
     lambda results: [*_headlines(results), *(row for row in _rows(results) if row.fitted)],
 )
 
 
 def plan(request: Request) -> StudyPlan:
-    sizes = ["**.largestSize = 128KiB"] if request.quick else []
+    sizes = ini_lines({"**.largestSize": Quantity(128, "KiB")}) if request.quick else []
     return StudyPlan(
         [
             *(netpipe_job("gamma", config, *sizes) for config in ("Gamma", "GammaIp", "GammaFnn")),

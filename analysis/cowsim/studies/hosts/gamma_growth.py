@@ -3,6 +3,7 @@
 import pandas as pd
 
 from cowsim.campaign import Job
+from cowsim.ini.writing import ini_lines
 from cowsim.netpipe import curve_of
 from cowsim.report import Block, Claim, Figure, Note, Table, Text
 from cowsim.report.style import new_figure, series_style
@@ -22,7 +23,7 @@ def jobs(request: Request) -> list[Job]:
     return [
         netpipe_job("gamma", sweep, runs=f"$nics == 6 || $nics == 8 || {ends}"),
         netpipe_job("gamma", control, runs=ends),
-        netpipe_job("gamma", "GammaFnnBusy", "**.rounds = 2"),
+        netpipe_job("gamma", "GammaFnnBusy", *ini_lines({"**.rounds": 2})),
     ]
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
+from cowsim.ini.writing import ini_lines
 from cowsim.report import Block, Claim, DataFile, Figure, Note, Section, Table, Text
 from cowsim.report.style import COLOURS, new_figure, series_style
 from cowsim.results import Results
@@ -80,7 +81,7 @@ FIT = Fit(
 
 
 def plan(request: Request) -> StudyPlan:
-    shorter = ["**.messages = 25"] if request.quick else []
+    shorter = ini_lines({"**.messages": 25}) if request.quick else []
     some = "$links == 1 || $links == 4 || $links == 8" if request.quick else ""
     others = ("MultiEdgeTenGigabit", "MultiEdgeOneWay", *multiedge_links.CONFIGS)
     return StudyPlan(

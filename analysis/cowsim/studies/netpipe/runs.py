@@ -7,6 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from cowsim.campaign import Job
+from cowsim.ini.writing import ini_lines
 from cowsim.netpipe import Row, curve_of
 from cowsim.netpipe.profiles import NO_NP_OUT
 from cowsim.paths import SIMULATIONS
@@ -29,7 +30,7 @@ class Run:
     def job(self, request: Request) -> Job:
         overrides = [NO_NP_OUT]
         if request.quick:
-            overrides.append(f'**.app[*].sizes = "{_QUICK_SIZES}"')
+            overrides += ini_lines({"**.app[*].sizes": _QUICK_SIZES})
         return Job(self.ini, self.config, "", overrides)
 
 

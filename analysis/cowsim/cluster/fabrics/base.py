@@ -1,0 +1,39 @@
+"""What a command needs of a fabric."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import ClassVar
+
+from cowsim.cluster.settings import Options
+from cowsim.ini.description import Assignments, RunDescription
+from cowsim.routing.names import Routing
+from cowsim.topology import Topology
+
+
+class Fabric(ABC):
+    """A technology, with the options given for it, on one topology."""
+
+    # Those of `Options` that not every fabric takes. The others' are refused on this one.
+    own_options: ClassVar[tuple[str, ...]] = ()
+    # By which option a user knows a NED parameter, besides those of `OPTION_OF_PARAMETER`.
+    option_of_parameter: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, options: Options, topology: Topology) -> None:
+        self.options = options
+        self.topology = topology
+
+    @property
+    @abstractmethod
+    def network(self) -> str:
+        """The NED type, which has a parameter `topology`."""
+
+    @abstractmethod
+    def hardware(self) -> Assignments:
+        """Rates, delays and buffers. An option that is not given assigns nothing."""
+
+    @abstractmethod
+    def routing(self, routing: Routing) -> Assignments: ...
+
+    @abstractmethod
+    def surveyed(self, run: RunDescription) -> RunDescription:
+        """The same run, on a network whose submodule `survey` reports on the routes."""

@@ -16,6 +16,7 @@ simple RouteMapper extends Model like IMapper
     parameters:
         @model(RouteMapper);
         @display("i=block/network2");
+        int lanes = default(1); // the most that the routes may use; a fabric with virtual lanes sets it
         int root = default(-1); // of the spanning tree; -1 takes the most central switch, by its summed distances
         bool searchRoot = default(false); // try each root, and keep the one with the lowest peak of up*/down* paths on a link
         int rootSearchPaths = default(4194304); // a search tries the most central roots until it has computed this many paths: all, up to 161 switches

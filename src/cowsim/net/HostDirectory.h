@@ -17,6 +17,10 @@ public:
     virtual const std::vector<int>& activeHosts() const = 0;
     /// Whether a host's port has a working cable into the network in use.
     virtual bool portWorks(int host, int port) const = 0;
+    /// Whether a working port leads to an active host. Only on rails that meet at hosts can it be false.
+    virtual bool portReaches(int /*host*/, int /*port*/, int /*destination*/) const { return true; }
+    /// From Stage::Start on: the highest lane on any route, plus one.
+    virtual int lanesUsed() const { return 1; }
     /// Links between switches on a shortest path between two active hosts.
     virtual int distance(int source, int destination) const = 0;
     /// In Stage::Prepare: checks a route that a trace supplies, and includes it in the proof of deadlock

@@ -11,6 +11,10 @@
 namespace cowsim {
 
 class Component;
+class Random;
+
+/// Evaluates a volatile parameter, in its @unit, with random numbers from the caller's stream.
+using RandomValue = std::function<double(Random& stream)>;
 
 /// The far end of one element of a component's `port[]` gate vector.
 struct Link {
@@ -47,6 +51,10 @@ public:
     virtual std::uint64_t seedSet() const = 0;
     /// The run's `warmup-period`, rounded up.
     virtual Cycles warmupPeriod() const = 0;
+    /// Whether the run sets a `warmup-period`, even one of 0s.
+    virtual bool setsWarmupPeriod() const { return warmupPeriod() > 0; }
+    /// The last cycle within the run's `sim-time-limit`.
+    virtual Cycles timeLimit() const { return never; }
 
     virtual bool boolParameter(const char* name) const = 0;
     /// In the parameter's @unit.
@@ -56,6 +64,8 @@ public:
     virtual std::string stringParameter(const char* name) const = 0;
     /// A path, resolved from the file that names it. Empty stays empty.
     virtual std::string fileParameter(const char* name) const = 0;
+    /// For a volatile int or double. Empty if it draws no random numbers: read it as any other.
+    virtual RandomValue randomParameter(const char* /*name*/) const { return {}; }
     /// "file:line" of the assignment, for error messages.
     virtual std::string parameterOrigin(const char* name) const = 0;
 
@@ -81,6 +91,10 @@ public:
     virtual void emit(Signal signal, double value) = 0;
     /// `unit` may be empty.
     virtual void recordScalar(const std::string& name, double value, const char* unit) = 0;
+    /// A vector whose name NED cannot declare, such as one for each port. Gives its number.
+    virtual int declareVector(const std::string& /*name*/, const char* /*unit*/) { return -1; }
+    /// The value of the stretch of time that ends `at`, which may be past but never goes back.
+    virtual void recordVector(int /*vector*/, Cycles /*at*/, double /*value*/) {}
 
     /// Whether anybody may read the log in this run. See Component::tell().
     virtual bool logs() const { return false; }

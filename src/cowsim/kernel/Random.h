@@ -44,6 +44,8 @@ public:
 
     std::uint64_t bits() { return scramble(state += goldenGamma); }
 
+    bool operator==(const Random& other) const { return state == other.state; }
+
     /// In [0, 1).
     double uniform() { return static_cast<double>(bits() >> 11U) * 0x1p-53; }
 

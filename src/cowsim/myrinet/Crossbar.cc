@@ -316,6 +316,14 @@ Flits Crossbar::unsentAfter(const Output& output, Cycles now) const
     return buffer.toSend - buffer.sentBefore(now + 1);
 }
 
+std::optional<PortReading> Crossbar::readPort(int port, Cycles now) const
+{
+    const Output& output = outputs[port];
+    SlackBuffer buffer = inputs[port].buffer;
+    buffer.advanceTo(std::max(buffer.synced, now + 1));
+    return output.meter.read(now, unsentAfter(output, now), output.stopped, buffer.fill);
+}
+
 void Crossbar::openWindow(Cycles now)
 {
     windowStart = now;

@@ -32,6 +32,7 @@ public:
     const char* messageName(int port, const Message& message) const override;
     void openWindow(Cycles now) override;
     void closeWindow(Cycles now) override;
+    std::optional<PortReading> readPort(int port, Cycles now) const override;
     void restart() override;
     std::optional<std::string> findDeadlock(const std::vector<SwitchNode*>& switches,
                                             Cycles now) const override;

@@ -263,6 +263,12 @@ inline void Nic::wakeAt(Cycles& timer, Cycles wake, Timer kind)
     }
 }
 
+std::optional<PortReading> Nic::readPort(int index, Cycles now) const
+{
+    const Port& port = ports[index];
+    return port.meter.read(now, port.toSend - port.sentBefore(now + 1), port.stopped);
+}
+
 void Nic::openWindow(Cycles now)
 {
     windowStart = now;

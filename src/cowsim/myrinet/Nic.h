@@ -20,6 +20,7 @@ public:
     const char* messageName(int port, const Message& message) const override;
     void openWindow(Cycles now) override;
     void closeWindow(Cycles now) override;
+    std::optional<PortReading> readPort(int index, Cycles now) const override;
     void restart(const BaselineRouter* standIn) override;
     TransitUse transitUse() const override { return {firmware->overflows(), firmware->peakOccupancy()}; }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cowsim/kernel/Time.h"
+#include "cowsim/net/Measured.h"
 
 #include <cstdint>
 
@@ -12,17 +12,24 @@ struct LinkUse {
     double stopped = 0;
 };
 
-/// Counts the use of one link over the window. `unsent` is what is left of the packet in progress.
+/// Counts the use of one link, since the run began and over the window. A packet's length and `unsent`,
+/// which is what is left of the packet in progress, are in cycles on the link.
 class LinkMeter {
 public:
     void packetStarted(std::int64_t flits) { startedFlits += flits; }
     void stopArrived(Cycles now) { stoppedCycles -= now; }
     void goArrived(Cycles now) { stoppedCycles += now; }
 
+    PortReading read(Cycles now, std::int64_t unsent, bool stopped, std::int64_t bufferBytes = 0) const
+    {
+        return {startedFlits - unsent, stoppedCycles + (stopped ? now + 1 : 0), bufferBytes};
+    }
+
     void open(Cycles now, std::int64_t unsent, bool stopped)
     {
-        startedFlits = unsent;
-        stoppedCycles = stopped ? -(now + 1) : 0;
+        const PortReading before = read(now, unsent, stopped);
+        sentBefore = before.sending;
+        stoppedBefore = before.stopped;
     }
 
     LinkUse close(Cycles now, Cycles windowLength, std::int64_t unsent, bool stopped) const
@@ -30,13 +37,16 @@ public:
         if (windowLength == 0)
             return {};
         const auto length = static_cast<double>(windowLength);
-        return {static_cast<double>(startedFlits - unsent) / length,
-                static_cast<double>(stoppedCycles + (stopped ? now + 1 : 0)) / length};
+        const PortReading after = read(now, unsent, stopped);
+        return {static_cast<double>(after.sending - sentBefore) / length,
+                static_cast<double>(after.stopped - stoppedBefore) / length};
     }
 
 private:
     std::int64_t startedFlits = 0;
     Cycles stoppedCycles = 0;
+    Cycles sentBefore = 0;
+    Cycles stoppedBefore = 0;
 };
 
 } // namespace cowsim

@@ -50,6 +50,10 @@ public:
     virtual Volume createdBy(Cycles now) const = 0;
     /// Scales the warm-up.
     virtual double meanBytes() const { return 0; }
+    /// Whether a load was asked for, so that silence is not the end of a finite workload.
+    virtual bool isEndless() const { return false; }
+    /// Cycles for which the source's load stays high or low. A run must span many of them.
+    virtual double burstCycles() const { return 0; }
     /// False if messages may still come although peek() gives none.
     virtual bool knowsItsFuture() const { return true; }
 

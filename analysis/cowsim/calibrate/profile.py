@@ -37,7 +37,7 @@ class Benchmark:
     @classmethod
     def of(cls, measurement: Measurement) -> "Benchmark":
         window = int(ned_defaults("cowsim.calibrate.WindowApp")["window"]) if measurement.windowed else None
-        return cls(float(ned_defaults("cowsim.hosts.Wire")["delay"]), window)
+        return cls(float(ned_defaults("cowsim.hosts.DirectCable")["delay"]), window)
 
     @property
     def least_fixed(self) -> float:

@@ -3,7 +3,7 @@ package cowsim.apps;
 import cowsim.contract.Model;
 
 //
-// The base of the applications. Each talks to the process of the same number on
+// The base of the benchmarks. Each talks to the process of the same number on
 // other hosts.
 //
 simple Application extends Model

@@ -1,6 +1,6 @@
 package cowsim.calibrate;
 
-import cowsim.contract.Model;
+import cowsim.hosts.Card;
 
 //
 // Sends one message after another, in packets. A packet is on the link while
@@ -8,14 +8,11 @@ import cowsim.contract.Model;
 //
 // Scalar: packetsSent.
 //
-simple CalibratedNic extends Model
+simple CalibratedNic extends Card
 {
     parameters:
         @model(CalibratedNic);
         @display("i=block/ifcard");
-        int address; // the host's number
-        double datarate @unit(bps); // of the link, in payload
+        double datarate @unit(bps); // of the link, in payload. On a fabric, 0bps leaves the pace to its link
         int mtu @unit(B) = default(4096B); // the payload of a full packet (assumed)
-    gates:
-        inout port[];
 }

@@ -3,7 +3,7 @@ package cowsim.calibrate;
 import cowsim.contract.IMessageTransport;
 
 //
-// A message library and its NIC, cabled to one other, with the constants that
+// A message library and its NIC, on a cable or a fabric, with the constants that
 // `cowsim calibrate` fits to a benchmark. The size of a message chooses its
 // protocol, as it chooses between inline, eager and rendezvous sends in MPI.
 //

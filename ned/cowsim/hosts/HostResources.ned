@@ -9,7 +9,7 @@ import cowsim.contract.Model;
 //
 // Scalars, as shares of the time after warmup-period:
 // - cpuUse: of all cores together. It is the sum of cpuCalls, cpuProtocol,
-//   cpuCopies, cpuInterrupts and cpuPolling.
+//   cpuCopies, cpuInterrupts, cpuPolling and cpuComputing.
 // - busUse.
 //
 simple HostResources extends Model

@@ -1,13 +1,13 @@
 package cowsim.hosts;
 
-import cowsim.contract.Model;
+import cowsim.contract.IMessageTransport;
 
 //
-// User-level messages over a Myrinet NIC, in the manner of GM: one call at each
+// User-level messages on any fabric, in the manner of Myrinet's GM: one call at each
 // end, and each packet crosses the bus by DMA, with no copy and no interrupt.
 // It uses its siblings `resources` and `source`, a QueueSource.
 //
-simple MyrinetTransport extends Model
+simple MyrinetTransport extends Card like IMessageTransport
 {
     parameters:
         @model(MyrinetTransport);

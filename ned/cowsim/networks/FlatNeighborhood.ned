@@ -1,21 +1,21 @@
 package cowsim.networks;
 
-import cowsim.hosts.Node;
-import cowsim.hosts.ServedNode;
-import cowsim.hosts.Wire;
+import cowsim.hosts.DirectCable;
+import cowsim.hosts.DirectHost;
+import cowsim.hosts.ServedHost;
 import cowsim.hosts.ethernet.EthernetSwitch;
 
 //
-// A flat neighborhood network: any two nodes have a switch in common, and no
-// cable joins two switches. One further NIC of each node is kept for IP, and
-// reaches a file server, whose address follows those of the nodes.
+// A flat neighborhood network: any two hosts have a switch in common, and no
+// cable joins two switches. One further NIC of each host is kept for IP, and
+// reaches a file server, whose address follows those of the hosts.
 //
 network FlatNeighborhood
 {
     parameters:
         string topology @inputFile; // a wiring with hosts and switches, and no links between switches
         int hostsPerSwitch = 0; // the wiring names its own hosts
-        int nics = default(0); // in each node besides that for IP, if more than the wiring uses; the rest stay unplugged
+        int nics = default(0); // in each host besides that for IP, if more than the wiring uses; the rest stay unplugged
     submodules:
         switch[wiringCount("switch")]: EthernetSwitch {
             parameters:
@@ -23,7 +23,7 @@ network FlatNeighborhood
             gates:
                 port[wiringField("switch", index, "ports")];
         }
-        node[wiringCount("host")]: ServedNode {
+        node[wiringCount("host")]: ServedHost {
             parameters:
                 @display("p=60,60,ring,600,600");
                 address = index;
@@ -36,7 +36,7 @@ network FlatNeighborhood
             gates:
                 port[wiringCount("host") + 1];
         }
-        server: Node {
+        server: DirectHost {
             parameters:
                 @display("p=660,560");
                 address = wiringCount("host");
@@ -48,14 +48,14 @@ network FlatNeighborhood
         }
     connections allowunconnected:
         for i=0..wiringCount("hostLink")-1 {
-            node[wiringField("hostLink", i, "a")].port[wiringField("hostLink", i, "aPort")] <--> Wire <--> switch[wiringField("hostLink", i, "b")].port[wiringField("hostLink", i, "bPort")];
+            node[wiringField("hostLink", i, "a")].port[wiringField("hostLink", i, "aPort")] <--> DirectCable <--> switch[wiringField("hostLink", i, "b")].port[wiringField("hostLink", i, "bPort")];
         }
         // Cabled so that the switches can refuse them.
         for i=0..wiringCount("link")-1 {
-            switch[wiringField("link", i, "a")].port[wiringField("link", i, "aPort")] <--> Wire <--> switch[wiringField("link", i, "b")].port[wiringField("link", i, "bPort")];
+            switch[wiringField("link", i, "a")].port[wiringField("link", i, "aPort")] <--> DirectCable <--> switch[wiringField("link", i, "b")].port[wiringField("link", i, "bPort")];
         }
         for i=0..wiringCount("host")-1 {
-            node[i].service <--> Wire <--> serviceSwitch.port[i];
+            node[i].service <--> DirectCable <--> serviceSwitch.port[i];
         }
-        server.port[0] <--> Wire <--> serviceSwitch.port[wiringCount("host")];
+        server.port[0] <--> DirectCable <--> serviceSwitch.port[wiringCount("host")];
 }

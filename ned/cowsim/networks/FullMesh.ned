@@ -1,17 +1,17 @@
 package cowsim.networks;
 
-import cowsim.hosts.Node;
-import cowsim.hosts.Wire;
+import cowsim.hosts.DirectCable;
+import cowsim.hosts.DirectHost;
 
 //
-// Each node has a NIC and a cable to every other, and there is no switch.
+// Each host has a NIC and a cable to every other, and there is no switch.
 //
 network FullMesh
 {
     parameters:
         int nodes = default(8); // one more than the NICs of each
     submodules:
-        node[nodes]: Node {
+        node[nodes]: DirectHost {
             parameters:
                 @display("p=60,60,ring,180,180");
                 address = index;
@@ -20,6 +20,6 @@ network FullMesh
         }
     connections:
         for a=0..nodes-2, for b=a+1..nodes-1 {
-            node[a].port[b - 1] <--> Wire <--> node[b].port[a];
+            node[a].port[b - 1] <--> DirectCable <--> node[b].port[a];
         }
 }

@@ -1,6 +1,6 @@
 package cowsim.networks;
 
-import cowsim.hosts.MyrinetNode;
+import cowsim.hosts.ApplicationHost;
 import cowsim.myrinet.Cable;
 import cowsim.myrinet.Switch;
 
@@ -16,9 +16,10 @@ network MyrinetPair extends MyrinetBase
             gates:
                 port[2];
         }
-        host[2]: MyrinetNode {
+        host[2]: ApplicationHost {
             parameters:
                 @display("p=180,180,row,240");
+                transport.typename = default("MyrinetTransport");
             gates:
                 port[1];
         }

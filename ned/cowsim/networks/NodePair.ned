@@ -1,17 +1,17 @@
 package cowsim.networks;
 
-import cowsim.hosts.Node;
-import cowsim.hosts.Wire;
+import cowsim.hosts.DirectCable;
+import cowsim.hosts.DirectHost;
 
 //
-// Two nodes, back to back over one link or several.
+// Two hosts, back to back over one link or several.
 //
 network NodePair
 {
     parameters:
-        int links = default(1); // between the nodes
+        int links = default(1); // between the hosts
     submodules:
-        node[2]: Node {
+        node[2]: DirectHost {
             parameters:
                 @display("p=80,80,row,280");
                 address = index;
@@ -20,6 +20,6 @@ network NodePair
         }
     connections:
         for i=0..links-1 {
-            node[0].port[i] <--> Wire <--> node[1].port[i];
+            node[0].port[i] <--> DirectCable <--> node[1].port[i];
         }
 }

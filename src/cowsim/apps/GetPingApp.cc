@@ -40,7 +40,7 @@ private:
         if (bytes <= largestSize)
             issueBatch();
         else
-            context().endRun(Outcome::Done, "");
+            endRun();
     }
 
     void endSize()

@@ -64,7 +64,7 @@ private:
     {
         running = streams.size();
         for (NetPipeApp* stream : streams)
-            stream->ping();
+            stream->atFromOutside(now(), 0, "next size", [stream] { stream->ping(); });
     }
 
     void ping()
@@ -94,7 +94,7 @@ private:
             seconds += stream->pingPong.points().back().seconds;
         means.push_back({pingPong.points().back().bytes, seconds / static_cast<double>(streams.size())});
         if (pingPong.done())
-            context().endRun(Outcome::Done, "");
+            endRun();
         else
             startSize();
     }

@@ -40,7 +40,7 @@ private:
         bytesReceived += envelope.bytes;
         lastArrival = now();
         if (endsRun && --counter().awaited == 0)
-            context().endRun(Outcome::Done, "");
+            endRun();
     }
 
     /// The application that counts down the messages of all that end the run.

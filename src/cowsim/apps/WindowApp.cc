@@ -45,7 +45,7 @@ private:
         const double seconds = static_cast<double>(now() - started) / 1e12;
         points.push_back({sizes[points.size()], seconds / static_cast<double>(window)});
         if (points.size() == sizes.size())
-            context().endRun(Outcome::Done, "");
+            endRun();
         else
             start();
     }

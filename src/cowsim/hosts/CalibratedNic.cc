@@ -1,5 +1,6 @@
 #include "cowsim/hosts/HostResources.h"
 #include "cowsim/hosts/MessageTransport.h"
+#include "cowsim/hosts/Uplink.h"
 #include "cowsim/kernel/Registry.h"
 
 #include <algorithm>
@@ -25,47 +26,48 @@ public:
 };
 
 /// Sends messages in packets, at the pace of the host or the link, whichever is slower.
-class CalibratedNic : public MessageTransport {
+class CalibratedNic : public MessageTransport, public Card {
 public:
+    CalibratedNic() : Card(static_cast<HostPart&>(*this)) {}
+
     void initialize(Stage stage) override
     {
+        uplink.initialize(stage);
         if (stage == Stage::Configure) {
-            address = static_cast<int>(intParameter("address", 0, std::numeric_limits<int>::max()));
-            linkByteTime = datarateParameter("datarate");
+            if (!uplink.onFabric() && context().portCount() != 1)
+                throw InputError(context().path(), "needs exactly one link; a profile describes one");
+            uplink.readAddress();
+            linkByteTime = uplink.byteTime("datarate");
             mtu = intParameter("mtu", 1, largestMessage);
         } else if (stage == Stage::Discover) {
             resources = &find<HostResources>("^.^.resources", "the host's resources");
             findProtocols();
-            if (context().portCount() != 1)
-                throw InputError(context().path(), "needs exactly one link; a profile describes one");
-            peer = dynamic_cast<const CalibratedNic*>(context().link(0).peer);
         }
     }
 
-    void finish() override { context().recordScalar("packetsSent", static_cast<double>(packetsSent), ""); }
+    void finish() override
+    {
+        context().recordScalar("packetsSent", static_cast<double>(packetsSent), "");
+        uplink.finish();
+    }
 
-    bool reaches(int host) const override { return peer != nullptr && peer->address == host; }
+    int host() const override { return uplink.host(); }
+    bool reaches(int other) const override { return uplink.reaches(other); }
 
     void send(Envelope envelope) override
     {
-        envelope.source = address;
+        envelope.source = host();
+        if (envelope.destination == envelope.source) {
+            const Picoseconds copied = feed(call(envelope, envelope.process), envelope, envelope.bytes);
+            at(inTurn(envelope.process, copied), "copied", [this, envelope] { receiveMessage(envelope); });
+            return;
+        }
         waiting.push_back(envelope);
         if (waiting.size() == 1)
             startMessage();
     }
 
 private:
-    struct Fragment final : Payload {
-        Envelope envelope;
-        std::int64_t bytes = 0;
-        bool last = false;
-        Pool<Fragment>* home = nullptr;
-        std::string describe() const override
-        {
-            return std::to_string(bytes) + " B of " + std::to_string(envelope.bytes);
-        }
-    };
-
     void findProtocols()
     {
         protocols = findAll<CalibratedProtocol>("^");
@@ -84,33 +86,36 @@ private:
                               [&](const auto* protocol) { return protocol->fromSize <= envelope.bytes; });
     }
 
-    Picoseconds call(const Envelope& envelope)
+    Picoseconds call(const Envelope& envelope, int process)
     {
-        return resources->work(now(), envelope.process, Cause::Call, protocolOf(envelope).overhead);
+        return resources->work(now(), process, Cause::Call, protocolOf(envelope).overhead);
+    }
+
+    Picoseconds feed(Picoseconds from, const Envelope& envelope, std::int64_t bytes)
+    {
+        return resources->work(from, envelope.process, Cause::Copy,
+                               timeFor(bytes, protocolOf(envelope).byteTime));
     }
 
     void startMessage()
     {
         unsent = waiting.front().bytes;
-        at(call(waiting.front()), "called", [this] { sendPacket(); });
+        at(call(waiting.front(), waiting.front().process), "called", [this] { sendPacket(); });
     }
 
     void sendPacket()
     {
         const Envelope& envelope = waiting.front();
-        Fragment* packet = packets.acquire();
-        packet->envelope = envelope;
-        packet->bytes = std::min(unsent, mtu);
-        unsent -= packet->bytes;
-        packet->last = unsent == 0;
-        packet->home = &packets;
+        const std::int64_t bytes = std::min(unsent, mtu);
+        unsent -= bytes;
         ++packetsSent;
+        uplink.send(uplink.newParcel(envelope.destination, bytes, envelope, unsent == 0), now(),
+                    std::max(feed(now(), envelope, bytes), now() + timeFor(bytes, linkByteTime)));
+    }
 
-        const Picoseconds feeding = timeFor(packet->bytes, protocolOf(envelope).byteTime);
-        const Picoseconds sent = std::max(resources->work(now(), envelope.process, Cause::Copy, feeding),
-                                          now() + timeFor(packet->bytes, linkByteTime));
-        sendAt(sent, 0, packet);
-        at(sent, "sent", [this] { packetSent(); });
+    void parcelLeaves(const Parcel& /*parcel*/, Picoseconds when) override
+    {
+        at(when, "sent", [this] { packetSent(); });
     }
 
     void packetSent()
@@ -124,28 +129,27 @@ private:
             startMessage();
     }
 
-    void arrive(int /*port*/, const Message& message) override
+    void arrive(int /*port*/, const Message& message) override { uplink.arrive(message); }
+
+    void parcelArrived(Parcel& parcel) override
     {
-        auto* packet = static_cast<Fragment*>(message.payload);
-        if (packet->last) {
-            // A message of a cheaper protocol must not overtake the one before it.
-            lastDelivery = std::max(lastDelivery, call(packet->envelope));
-            at(lastDelivery, "received", [this, envelope = packet->envelope] { deliver(envelope); });
-        }
-        packet->home->release(packet);
+        if (parcel.last)
+            receiveMessage(parcel.envelope);
     }
 
-    int address = 0;
+    void receiveMessage(const Envelope& envelope)
+    {
+        const int process = envelope.receiver();
+        at(inTurn(process, call(envelope, process)), "received", [this, envelope] { deliver(envelope); });
+    }
+
     double linkByteTime = 0;
     std::int64_t mtu = 0;
 
     HostResources* resources = nullptr;
     std::vector<CalibratedProtocol*> protocols;
-    const CalibratedNic* peer = nullptr;
-    Pool<Fragment> packets;
     std::deque<Envelope> waiting; ///< the first is being sent
     std::int64_t unsent = 0;
-    Picoseconds lastDelivery = 0;
     std::int64_t packetsSent = 0;
 };
 

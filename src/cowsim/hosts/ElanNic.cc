@@ -1,5 +1,6 @@
 #include "cowsim/hosts/HostResources.h"
 #include "cowsim/hosts/RemoteMemory.h"
+#include "cowsim/hosts/Uplink.h"
 #include "cowsim/kernel/Registry.h"
 
 #include <algorithm>
@@ -8,13 +9,16 @@
 namespace cowsim {
 
 /// A NIC in the manner of Quadrics Elan4. A message is a put, and a get asks the other NIC for a put back.
-class ElanNic : public RemoteMemory {
+class ElanNic : public RemoteMemory, public Card {
 public:
+    ElanNic() : Card(static_cast<HostPart&>(*this)) {}
+
     void initialize(Stage stage) override
     {
+        uplink.initialize(stage);
         if (stage == Stage::Configure) {
-            address = static_cast<int>(intParameter("address", 0, std::numeric_limits<int>::max()));
-            linkByteTime = datarateParameter("datarate");
+            uplink.readAddress();
+            linkByteTime = uplink.byteTime("datarate");
             headerBytes = intParameter("headerBytes", 1, 65536);
             shortLimit = intParameter("shortLimit", 0, 65536);
             blockBytes = intParameter("dmaBlock", 1, largestMessage);
@@ -27,48 +31,41 @@ public:
             if (context().portCount() > 1)
                 throw InputError(context().path(), "has " + std::to_string(context().portCount()) +
                                                        " ports, but an Elan NIC has one");
-            if (context().portCount() == 1)
-                peer = dynamic_cast<const ElanNic*>(context().link(0).peer);
         }
     }
 
-    void finish() override { context().recordScalar("dmaSetups", static_cast<double>(dmaSetups), ""); }
+    void finish() override
+    {
+        context().recordScalar("dmaSetups", static_cast<double>(dmaSetups), "");
+        uplink.finish();
+    }
 
-    bool reaches(int host) const override { return peer && peer->address == host; }
+    int host() const override { return uplink.host(); }
+    bool reaches(int other) const override { return uplink.reaches(other); }
 
     void send(Envelope envelope) override
     {
-        envelope.source = address;
-        if (isShort(envelope))
-            issue(envelope, envelope.bytes, [this, envelope] {
-                emitPacket({envelope, envelope.bytes, Last});
-            });
+        envelope.source = host();
+        if (envelope.destination == envelope.source)
+            sendWithinHost(envelope, *resources);
         else
-            issue(envelope, 0, [this, envelope] { readAndSend(envelope); });
+            issue(envelope, isShort(envelope) ? envelope.bytes : 0, [this, envelope] { put(envelope); });
     }
 
     void get(Envelope envelope) override
     {
-        envelope.source = address;
-        issue(envelope, 0, [this, envelope] { emitPacket({envelope, 0, Request}); });
+        envelope.source = host();
+        issue(envelope, 0, [this, envelope] { emitPacket({envelope, 0, Request, true}); });
     }
 
 private:
-    enum Kind : std::uint8_t { Request, Data, Last };
+    enum Kind : std::uint8_t { Put, Request, Reply };
 
     struct Block {
         Envelope envelope;
         std::int64_t bytes = 0;
-        Kind kind = Request;
-    };
-
-    struct ElanPacket final : Payload {
-        Block block;
-        Pool<ElanPacket>* home = nullptr;
-        std::string describe() const override
-        {
-            return block.kind == Request ? "get request" : std::to_string(block.bytes) + " B of data";
-        }
+        Kind kind = Put;
+        bool last = false;
     };
 
     bool isShort(const Envelope& envelope) const { return envelope.bytes <= shortLimit; }
@@ -81,14 +78,29 @@ private:
         });
     }
 
-    void readAndSend(const Envelope& envelope)
+    /// A short put has its data in the command, unless it would overtake a long one of its process.
+    void put(const Envelope& envelope)
     {
-        const auto start = [this, envelope] {
-            unread.push_back({envelope, envelope.bytes, Data});
+        int& earlier = putsBeingRead[envelope.process];
+        if (isShort(envelope) && earlier == 0) {
+            emitPacket({envelope, envelope.bytes, Put, true});
+            return;
+        }
+        ++earlier;
+        readAndSend(envelope, Put);
+    }
+
+    void readAndSend(const Envelope& envelope, Kind kind)
+    {
+        const auto start = [this, envelope, kind] {
+            unread.push_back({envelope, envelope.bytes, kind});
             startReads();
         };
         if (isShort(envelope)) {
-            start();
+            if (kind == Reply)
+                start();
+            else
+                at(dmaEngine.freeAt(), "DMA free", start);
             return;
         }
         ++dmaSetups;
@@ -100,14 +112,16 @@ private:
     {
         for (; freeReads > 0 && !unread.empty(); --freeReads) {
             Block& rest = unread.front();
-            Block block{rest.envelope, std::min(rest.bytes, blockBytes), Data};
+            Block block{rest.envelope, std::min(rest.bytes, blockBytes), rest.kind};
             if ((rest.bytes -= block.bytes) == 0) {
-                block.kind = Last;
+                block.last = true;
                 unread.pop_front();
             }
             at(now() + readLatency, "memory answered", [this, block] {
-                at(resources->transfer(now(), block.bytes), "read", [this, block] {
+                at(crossBus(block.bytes), "read", [this, block] {
                     ++freeReads;
+                    if (block.kind == Put && block.last)
+                        --putsBeingRead[block.envelope.process];
                     emitPacket(block);
                     startReads();
                 });
@@ -115,31 +129,39 @@ private:
         }
     }
 
+    /// An empty block may need no bus, and must not overtake the one before it.
+    Picoseconds crossBus(std::int64_t bytes)
+    {
+        return crossed = std::max(crossed, resources->transfer(now(), bytes));
+    }
+
     void emitPacket(const Block& block)
     {
-        ElanPacket* packet = packets.acquire();
-        packet->block = block;
-        packet->home = &packets;
-        linkFreeAt = std::max(linkFreeAt, now() + latency) + timeFor(headerBytes + block.bytes, linkByteTime);
-        sendAt(linkFreeAt, 0, packet);
+        const int to = block.kind == Reply ? block.envelope.source : block.envelope.destination;
+        Parcel& parcel = uplink.newParcel(to, headerBytes + block.bytes, block.envelope, block.last);
+        parcel.dataBytes = block.bytes;
+        parcel.kind = block.kind;
+        const Picoseconds start = std::max(linkFreeAt, now() + latency);
+        linkFreeAt = start + timeFor(parcel.payloadBytes, linkByteTime);
+        uplink.send(parcel, start, linkFreeAt);
     }
 
-    void arrive(int /*port*/, const Message& message) override
+    void arrive(int /*port*/, const Message& message) override { uplink.arrive(message); }
+
+    void parcelArrived(Parcel& parcel) override
     {
-        auto* packet = static_cast<ElanPacket*>(message.payload);
-        at(now() + latency, "received", [this, block = packet->block] {
+        const Block block{parcel.envelope, parcel.dataBytes, static_cast<Kind>(parcel.kind), parcel.last};
+        at(now() + latency, "received", [this, block] {
             if (block.kind == Request) {
-                readAndSend(block.envelope);
+                readAndSend(block.envelope, Reply);
                 return;
             }
-            const Picoseconds written = resources->transfer(now(), block.bytes);
-            if (block.kind == Last)
+            const Picoseconds written = crossBus(block.bytes);
+            if (block.last)
                 at(written, "written", [this, block] { deliver(block.envelope); });
         });
-        packet->home->release(packet);
     }
 
-    int address = 0;
     double linkByteTime = 0;
     std::int64_t headerBytes = 0;
     std::int64_t shortLimit = 0;
@@ -149,11 +171,11 @@ private:
     Picoseconds readLatency = 0;
 
     HostResources* resources = nullptr;
-    const ElanNic* peer = nullptr;
-    Pool<ElanPacket> packets;
     Server dmaEngine;
     std::deque<Block> unread;
+    std::map<int, int> putsBeingRead; ///< by process
     std::int64_t freeReads = 0;
+    Picoseconds crossed = 0;
     Picoseconds linkFreeAt = 0;
     std::int64_t dmaSetups = 0;
 };

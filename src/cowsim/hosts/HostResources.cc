@@ -58,11 +58,9 @@ void HostResources::finish()
     }
 
     const std::pair<const char*, Picoseconds> causes[] = {
-        {"cpuCalls", busyWith(Cause::Call)},
-        {"cpuProtocol", busyWith(Cause::Protocol)},
-        {"cpuCopies", busyWith(Cause::Copy)},
-        {"cpuInterrupts", busyWith(Cause::Interrupt)},
-        {"cpuPolling", busyWith(Cause::Poll) + spinning},
+        {"cpuCalls", busyWith(Cause::Call)},        {"cpuProtocol", busyWith(Cause::Protocol)},
+        {"cpuCopies", busyWith(Cause::Copy)},       {"cpuInterrupts", busyWith(Cause::Interrupt)},
+        {"cpuComputing", busyWith(Cause::Compute)}, {"cpuPolling", busyWith(Cause::Poll) + spinning},
     };
     Picoseconds total = 0;
     for (const auto& [name, busy] : causes) {

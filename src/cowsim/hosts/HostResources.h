@@ -41,6 +41,9 @@ public:
     /// One transaction on the bus, in either direction.
     Picoseconds transfer(Picoseconds from, std::int64_t bytes);
 
+    /// When a core has done all that it has taken on.
+    Picoseconds freeAt(int core) { return coreAt(core).server.freeAt(); }
+
     /// The core polls whenever it has nothing else to do.
     void spin(int core) { coreAt(core).spins = true; }
 

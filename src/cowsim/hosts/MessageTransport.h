@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cowsim/hosts/Envelope.h"
 #include "cowsim/hosts/HostPart.h"
 
 #include <functional>
@@ -7,24 +8,19 @@
 
 namespace cowsim {
 
-constexpr std::int64_t largestMessage = std::int64_t{1} << 30U;
+class HostResources;
 
-/// A message from a process to the process with the same number on another host.
-struct Envelope {
-    int source = 0; ///< filled in by the transport
-    int destination = 0;
-    int process = 0; ///< also the core that it runs on
-    std::int64_t bytes = 0;
-    std::int64_t tag = 0; ///< the application's own
-};
-
-/// Carries whole messages between hosts, reliably, and charges the hosts for it.
+/// Carries whole messages between processes, and charges the hosts for it. Those from one process to
+/// another arrive once and in order.
 class MessageTransport : public HostPart {
 public:
     using Receiver = std::function<void(const Envelope&)>;
 
-    /// Valid from Stage::Prepare on.
+    /// This host's number, from Stage::Prepare on. With -1 a transport cannot send within its host.
+    virtual int host() const { return -1; }
+    /// Whether another host can be sent to. Valid in Stage::Start and later.
     virtual bool reaches(int host) const = 0;
+    /// To this host, or to one that it reaches. No receiver is called before it returns.
     virtual void send(Envelope envelope) = 0;
     /// False if another application has this process number.
     bool listen(int process, Receiver receiver)
@@ -33,18 +29,16 @@ public:
     }
 
 protected:
-    void deliver(const Envelope& envelope) const
-    {
-        const auto receiver = receivers.find(envelope.process);
-        if (receiver == receivers.end())
-            throw InputError(context().path(), "got a message from host " + std::to_string(envelope.source) +
-                                                   ", but has no process " +
-                                                   std::to_string(envelope.process));
-        receiver->second(envelope);
-    }
+    void deliver(const Envelope& envelope) const;
+    /// Through shared memory: the sender calls and copies, and the receiver calls.
+    void sendWithinHost(const Envelope& envelope, HostResources& resources);
+    /// `when`, or the last time given for this process if that is later. Work that costs nothing waits for
+    /// no core, and would else overtake what the process began before.
+    Picoseconds inTurn(int process, Picoseconds when);
 
 private:
     std::map<int, Receiver> receivers;
+    std::map<int, Picoseconds> turns;
 };
 
 } // namespace cowsim

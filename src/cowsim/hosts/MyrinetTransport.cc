@@ -1,103 +1,97 @@
 #include "cowsim/hosts/HostResources.h"
 #include "cowsim/hosts/MessageTransport.h"
+#include "cowsim/hosts/Uplink.h"
 #include "cowsim/kernel/Registry.h"
-#include "cowsim/net/PacketPort.h"
 
 #include <algorithm>
-#include <deque>
-#include <map>
 
 namespace cowsim {
 
-/// User-level messages over a Myrinet NIC, which moves packets between user memory and the wire by DMA.
-class MyrinetTransport : public MessageTransport {
+/// User-level messages in the manner of GM: the NIC moves packets between user memory and the link by DMA.
+class MyrinetTransport : public MessageTransport, public Card {
 public:
+    MyrinetTransport() : Card(static_cast<HostPart&>(*this)) {}
+
     void initialize(Stage stage) override
     {
-        if (stage == Stage::Configure) {
-            mtu = intParameter("mtu", 1, largestPayload / 2);
-            headerBytes = static_cast<Flits>(intParameter("headerBytes", 0, 65536));
-            freeBuffers = intParameter("sendBuffers", 1, 65536);
-        } else if (stage == Stage::Discover) {
-            resources = &find<HostResources>("^.resources", "the host's resources");
-            queue = &find<PacketPort>("^.source", "a QueueSource");
-            queue->onDelivery([this](Cycles /*now*/, const Packet& packet) { packetArrived(packet); });
-            queue->onTaken([this] {
-                ++freeBuffers;
-                fetchNext();
-            });
-        } else if (stage == Stage::Prepare) {
-            for (MyrinetTransport* transport : findAll<MyrinetTransport>())
-                hosts[transport->queue->hostNumber()] = transport;
-        }
+        uplink.initialize(stage);
+        if (stage != Stage::Configure)
+            return;
+        uplink.requireFabric();
+        mtu = intParameter("mtu", 1, largestPayload / 2);
+        headerBytes = intParameter("headerBytes", 0, 65536);
+        freeBuffers = intParameter("sendBuffers", 1, 65536);
+        resources = &find<HostResources>("^.resources", "the host's resources");
     }
 
-    bool reaches(int host) const override { return host != queue->hostNumber() && hosts.count(host) > 0; }
+    void finish() override { uplink.finish(); }
+    int host() const override { return uplink.host(); }
+    bool reaches(int other) const override { return uplink.reaches(other); }
 
     void send(Envelope envelope) override
     {
-        envelope.source = queue->hostNumber();
-        const std::int64_t id = nextId++;
-        underway[id] = {envelope, envelope.bytes, envelope.bytes};
-        at(resources->call(now(), envelope.process), "posted", [this, id] {
-            posted.push_back(id);
+        envelope.source = host();
+        if (envelope.destination == envelope.source) {
+            sendWithinHost(envelope, *resources);
+            return;
+        }
+        at(resources->call(now(), envelope.process), "posted", [this, envelope] {
+            posted.push({envelope, envelope.bytes});
             fetchNext();
         });
     }
 
 private:
-    /// Kept by the sender until it is delivered. Packets carry only its id, which stands for their header.
-    struct Transfer {
+    struct Posted {
         Envelope envelope;
         std::int64_t unsent = 0;
-        std::int64_t undelivered = 0;
     };
 
     void fetchNext()
     {
         if (fetching || freeBuffers == 0 || posted.empty())
             return;
-        const std::int64_t id = posted.front();
-        Transfer& transfer = underway.at(id);
-        const auto bytes = static_cast<Flits>(std::min(mtu, transfer.unsent));
-        if ((transfer.unsent -= bytes) == 0)
-            posted.pop_front();
+        auto& [envelope, unsent] = posted.front();
+        const std::int64_t bytes = std::min(mtu, unsent);
+        unsent -= bytes;
+        Parcel& parcel = uplink.newParcel(envelope.destination, headerBytes + bytes, envelope, unsent == 0);
+        parcel.dataBytes = bytes;
+        if (parcel.last)
+            posted.pop();
         fetching = true;
         --freeBuffers;
-        at(resources->transfer(now(), bytes), "fetched", [this, id, bytes] {
+        at(resources->transfer(now(), bytes), "fetched", [this, &parcel] {
             fetching = false;
-            queue->submit(underway.at(id).envelope.destination, headerBytes + bytes, id);
+            uplink.send(parcel, now(), now());
             fetchNext();
         });
     }
 
-    void packetArrived(const Packet& packet)
+    void parcelLeaves(const Parcel& /*parcel*/, Picoseconds /*when*/) override
     {
-        const auto known = hosts.find(packet.source);
-        if (known == hosts.end())
-            return; // background traffic, which the NIC discards
-        MyrinetTransport& sender = *known->second;
-        const Flits bytes = packet.payloadBytes - sender.headerBytes;
-        const Picoseconds stored = resources->transfer(now(), bytes);
-        Transfer& transfer = sender.underway.at(packet.id);
-        if ((transfer.undelivered -= bytes) > 0)
+        ++freeBuffers;
+        fetchNext();
+    }
+
+    void parcelArrived(Parcel& parcel) override
+    {
+        // An empty packet may need no bus, and must not overtake the one before it.
+        stored = std::max(stored, resources->transfer(now(), parcel.dataBytes));
+        if (!parcel.last)
             return;
-        at(stored, "stored", [this, envelope = transfer.envelope] {
-            at(resources->call(now(), envelope.process), "received", [this, envelope] { deliver(envelope); });
+        at(stored, "stored", [this, envelope = parcel.envelope] {
+            at(resources->call(now(), envelope.receiver()), "received",
+               [this, envelope] { deliver(envelope); });
         });
-        sender.underway.erase(packet.id);
     }
 
     std::int64_t mtu = 0;
-    Flits headerBytes = 0;
+    std::int64_t headerBytes = 0;
     HostResources* resources = nullptr;
-    PacketPort* queue = nullptr;
-    std::map<int, MyrinetTransport*> hosts;
-    std::map<std::int64_t, Transfer> underway;
-    std::deque<std::int64_t> posted;
-    std::int64_t nextId = 0;
+    RingQueue<Posted> posted;
     std::int64_t freeBuffers = 0;
     bool fetching = false;
+    Picoseconds stored = 0;
 };
 
 COWSIM_MODEL(MyrinetTransport);

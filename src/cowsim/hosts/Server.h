@@ -9,8 +9,8 @@
 namespace cowsim {
 
 /// Why a core or the bus is busy.
-enum class Cause : std::uint8_t { Call, Protocol, Copy, Interrupt, Poll, Transfer };
-constexpr std::size_t causeCount = 6;
+enum class Cause : std::uint8_t { Call, Protocol, Copy, Interrupt, Poll, Transfer, Compute };
+constexpr std::size_t causeCount = 7;
 
 /// Does one job at a time, in the order of their reservation, and accounts for its time by cause.
 class Server {

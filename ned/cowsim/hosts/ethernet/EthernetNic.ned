@@ -14,7 +14,7 @@ simple EthernetNic extends Model
     parameters:
         @model(EthernetNic);
         @display("i=block/ifcard");
-        double datarate @unit(bps) = default(1Gbps); // at which it sends
+        double datarate @unit(bps) = default(1Gbps); // at which it sends. On a fabric, 0bps leaves the pace to its link
         double latency @unit(s) = default(0s); // of a frame through the card, in or out
         double interruptGap @unit(s) = default(0s); // the least time between its interrupts; one serves all waiting frames
         double lossRate = default(0); // the share of arriving frames that it drops at random, up to 0.5

@@ -3,7 +3,8 @@ package cowsim.hosts.ethernet;
 import cowsim.contract.ILinkScheduler;
 
 //
-// A protocol on one Ethernet NIC for each port. Subtypes choose its parameters.
+// A protocol on one Ethernet NIC for each port, or without ports on one that
+// sends into its host's fabric. Subtypes choose its parameters.
 //
 module EthernetStack
 {
@@ -20,11 +21,11 @@ module EthernetStack
         scheduler: <default("RoundRobinScheduler")> like ILinkScheduler {
             @display("p=180,50");
         }
-        nic[sizeof(port)]: EthernetNic {
+        nic[sizeof(port) > 0 ? sizeof(port) : 1]: EthernetNic {
             parameters:
                 @display("p=60,150,row,70");
             gates:
-                port[1];
+                port[sizeof(parent.port) > 0 ? 1 : 0];
         }
     connections allowunconnected:
         for i=0..sizeof(port)-1 {

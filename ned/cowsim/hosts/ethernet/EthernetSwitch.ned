@@ -5,6 +5,7 @@ import cowsim.contract.Model;
 //
 // A store-and-forward switch with a queue on each output. Only NICs can be
 // plugged in: as in a flat neighborhood network, switches are not linked.
+// For linked switches, see ~EthernetCluster.
 //
 // Scalar: framesDropped.
 //

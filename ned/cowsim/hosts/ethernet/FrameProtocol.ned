@@ -4,7 +4,7 @@ import cowsim.contract.Model;
 
 //
 // Messages over Ethernet frames: one ordered, reliable connection to each
-// neighbour, striped over all the NICs that reach it. A window of frames is its
+// peer, striped over all the NICs that reach it. A window of frames is its
 // flow control. Every frame carries a selective acknowledgement; a frame is sent
 // again when a later one on its link is acknowledged, or after a timeout.
 //

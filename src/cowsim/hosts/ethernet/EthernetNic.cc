@@ -8,9 +8,10 @@ COWSIM_MODEL(EthernetNic);
 
 void EthernetNic::initialize(Stage stage)
 {
+    uplink.initialize(stage);
     if (stage != Stage::Configure)
         return;
-    wire.byteTime = datarateParameter("datarate");
+    wire.byteTime = uplink.byteTime("datarate");
     latency = timeParameter("latency");
     interruptGap = timeParameter("interruptGap");
     lossRate = doubleParameter("lossRate", 0, 0.5);
@@ -18,6 +19,8 @@ void EthernetNic::initialize(Stage stage)
     otherFrameBytes = intParameter("otherFrameBytes", ethernet::leastPayload, 65536);
     const double otherLoad = doubleParameter("otherLoad", 0, 0.95);
     if (otherLoad > 0) {
+        if (wire.byteTime == 0)
+            refuse("otherLoad", "is a share of the card's datarate, so that must be given too");
         const std::int64_t slot = ethernet::wireBytes(otherFrameBytes) + ethernet::gap;
         meanOtherInterval = static_cast<double>(slot) * wire.byteTime / std::max(otherLoad, 1e-5);
         otherArrivals = randomStream("other traffic");
@@ -34,7 +37,7 @@ void EthernetNic::finish()
 void EthernetNic::attach(HostResources& itsResources, int itsHost, Driver itsDriver)
 {
     resources = &itsResources;
-    address = itsHost;
+    uplink.setAddress(itsHost);
     driver = std::move(itsDriver);
     if (driver.polls)
         interruptGap = 0;
@@ -66,7 +69,14 @@ Picoseconds EthernetNic::timeToSend(std::int64_t payloadBytes) const
 
 void EthernetNic::arrive(int /*port*/, const Message& message)
 {
-    auto* frame = static_cast<Frame*>(message.payload);
+    uplink.arrive(message);
+}
+
+void EthernetNic::parcelArrived(Parcel& parcel)
+{
+    auto* frame = static_cast<Frame*>(&parcel);
+    frame->fragment.message.wire = parcel.envelope.wire;
+    frame->fragment.message.contention = parcel.envelope.contention;
     if (lossRate > 0 && losses.uniform() < lossRate) {
         ++framesLost;
         frame->release();
@@ -100,10 +110,14 @@ void EthernetNic::fetched(Frame* frame)
     unfetchedBytes -= ethernet::wireBytes(frame->payloadBytes);
     ++framesSent;
     sendOtherTraffic(ready);
-    const Picoseconds left = wire.send(ready, frame->payloadBytes);
-    if (frame->sequence != Frame::noData)
-        at(left, "sent", [this, destination = frame->destination] { driver.sent(destination); });
-    sendAt(left, 0, frame);
+    const Picoseconds start = std::max(ready, wire.freeAt);
+    uplink.send(*frame, start, wire.send(ready, frame->payloadBytes));
+}
+
+void EthernetNic::parcelLeaves(const Parcel& parcel, Picoseconds when)
+{
+    if (static_cast<const Frame&>(parcel).sequence != Frame::noData)
+        at(when, "sent", [this, destination = parcel.destination] { driver.sent(destination); });
 }
 
 /// Other traffic only takes up the wire, so it needs no events: it is caught up with before each frame.

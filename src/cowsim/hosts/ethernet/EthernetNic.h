@@ -6,7 +6,7 @@
 namespace cowsim {
 
 /// A store-and-forward, full-duplex Ethernet card with one DMA engine for each direction.
-class EthernetNic : public HostPart {
+class EthernetNic : public HostPart, public Card {
 public:
     struct Driver {
         bool polls = false;
@@ -17,13 +17,16 @@ public:
         std::function<void(int destination)> sent;
     };
 
+    EthernetNic() : Card(static_cast<HostPart&>(*this), Uplink::Recovery::ByCard) {}
+
     void initialize(Stage stage) override;
     void finish() override;
 
     /// Called in Stage::Discover.
     void attach(HostResources& itsResources, int itsHost, Driver itsDriver);
     /// Valid from Stage::Prepare on.
-    int host() const { return address; }
+    int host() const { return uplink.host(); }
+    const Uplink& link() const { return uplink; }
     /// The hosts at the other end of the cable, or on the switch there. Valid from Stage::Prepare on.
     std::vector<int> neighbours() const;
 
@@ -39,6 +42,9 @@ private:
     };
 
     void arrive(int port, const Message& message) override;
+    void parcelArrived(Parcel& parcel) override;
+    void parcelLeaves(const Parcel& parcel, Picoseconds when) override;
+    void parcelLost(Parcel& parcel) override { static_cast<Frame&>(parcel).release(); }
     void enqueue(DmaEngine& engine, Frame* frame);
     void startDma(DmaEngine& engine);
     void fetched(Frame* frame);
@@ -48,7 +54,6 @@ private:
 
     HostResources* resources = nullptr;
     Driver driver;
-    int address = -1;
     Picoseconds latency = 0;
     Picoseconds interruptGap = 0;
     double lossRate = 0;

@@ -28,9 +28,10 @@ private:
             if (const EthernetNic* nic = nicAt(link))
                 portsOf[nic->host()].push_back(port);
             else if (link.peer)
-                throw InputError(context().path(), "has " + link.peer->context().path() + " on port " +
-                                                       std::to_string(port) +
-                                                       ", but only Ethernet NICs can be plugged in");
+                throw InputError(context().path(),
+                                 "has " + link.peer->context().path() + " on port " + std::to_string(port) +
+                                     ", but only Ethernet NICs can be plugged in. "
+                                     "EthernetCluster has switches that link to each other");
         }
     }
 

@@ -1,32 +1,17 @@
 #pragma once
 
+#include "cowsim/hosts/Uplink.h"
 #include "cowsim/hosts/ethernet/SlidingWindow.h"
+#include "cowsim/net/EthernetFraming.h"
 
 #include <algorithm>
 
 namespace cowsim {
 
-/// The framing of IEEE 802.3, in bytes.
-namespace ethernet {
-constexpr std::int64_t preamble = 8;
-constexpr std::int64_t header = 14;
-constexpr std::int64_t leastPayload = 46;
-constexpr std::int64_t checksum = 4;
-constexpr std::int64_t gap = 12;
-
-/// From the start of the preamble to the end of the checksum.
-constexpr std::int64_t wireBytes(std::int64_t payload)
-{
-    return preamble + header + std::max(payload, leastPayload) + checksum;
-}
-} // namespace ethernet
-
-struct Frame final : Payload {
+struct Frame final : Parcel {
     static constexpr Sequence noData = -1;
 
     int source = 0;
-    int destination = 0;
-    std::int64_t payloadBytes = 0; ///< the protocol's header and the fragment
     Sequence sequence = noData;
     Fragment fragment;
     Acknowledgement acknowledgement;

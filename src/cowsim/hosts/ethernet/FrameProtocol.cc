@@ -16,13 +16,14 @@ void FrameProtocol::initialize(Stage stage)
         configure();
     else if (stage == Stage::Discover)
         attachNics();
-    else if (stage == Stage::Prepare)
-        connect();
+    else if (stage == Stage::Prepare && !onFabric())
+        connectNeighbours();
+    else if (stage == Stage::Verify && onFabric())
+        fitFabric();
 }
 
 void FrameProtocol::configure()
 {
-    address = static_cast<int>(intParameter("address", 0, std::numeric_limits<int>::max()));
     const std::int64_t mtu = intParameter("mtu", ethernet::leastPayload, 65536);
     headerBytes = intParameter("headerBytes", 0, mtu - 1);
     fragmentBytes = mtu - headerBytes;
@@ -48,6 +49,9 @@ void FrameProtocol::attachNics()
     resources = &find<HostResources>("^.^.resources", "the host's resources");
     scheduler = &find<LinkScheduler>("^.scheduler", "a link scheduler");
     nics = findAll<EthernetNic>("^");
+    if (nics.empty())
+        throw InputError(context().path(), "needs at least one EthernetNic beside it");
+    address = static_cast<int>(intParameter("address", onFabric() ? -1 : 0, std::numeric_limits<int>::max()));
     for (int nic = 0; nic < static_cast<int>(nics.size()); ++nic) {
         nics[nic]->attach(*resources, address,
                           {polling,
@@ -58,19 +62,50 @@ void FrameProtocol::attachNics()
     }
 }
 
-void FrameProtocol::connect()
+void FrameProtocol::connectNeighbours()
 {
     for (EthernetNic* nic : nics) {
-        for (const int host : nic->neighbours()) {
-            if (host == address)
+        for (const int other : nic->neighbours()) {
+            if (other == address)
                 continue;
-            Connection& connection = connections[host];
-            connection.peer = host;
-            connection.timeout = resendTimeout;
+            Connection& connection = connectionTo(other);
             if (connection.links.empty() || connection.links.back() != nic)
                 connection.links.push_back(nic);
         }
     }
+}
+
+/// As path MTU discovery would.
+void FrameProtocol::fitFabric()
+{
+    const std::int64_t largest = nics.front()->link().framePayload();
+    if (headerBytes + fragmentBytes <= largest)
+        return;
+    if (headerBytes >= largest)
+        refuse("headerBytes", "leaves no room in the fabric's frames of " + std::to_string(largest) + " B");
+    if (host() == 0)
+        context().warn("the hosts' mtu of " + std::to_string(headerBytes + fragmentBytes) +
+                       " B is lowered to the fabric's, " + std::to_string(largest) + " B");
+    fragmentBytes = largest - headerBytes;
+}
+
+bool FrameProtocol::reaches(int other) const
+{
+    return onFabric() ? nics.front()->link().reaches(other) : connections.count(other) > 0;
+}
+
+/// On a fabric, a connection opens with its first frame.
+FrameProtocol::Connection& FrameProtocol::connectionTo(int peer)
+{
+    const auto [entry, isNew] = connections.try_emplace(peer);
+    Connection& connection = entry->second;
+    if (isNew) {
+        connection.peer = peer;
+        connection.timeout = resendTimeout;
+        if (onFabric())
+            connection.links = nics;
+    }
+    return connection;
 }
 
 void FrameProtocol::finish()
@@ -81,10 +116,9 @@ void FrameProtocol::finish()
     context().recordScalar("duplicateFrames", static_cast<double>(duplicateFrames), "");
 }
 
-Picoseconds FrameProtocol::chargeCall(const Envelope& envelope)
+Picoseconds FrameProtocol::chargeCall(int process)
 {
-    const Picoseconds called = resources->call(now(), envelope.process);
-    return resources->work(called, envelope.process, Cause::Call, extraCallCost);
+    return resources->work(resources->call(now(), process), process, Cause::Call, extraCallCost);
 }
 
 Picoseconds FrameProtocol::chargeSend(int core)
@@ -94,9 +128,15 @@ Picoseconds FrameProtocol::chargeSend(int core)
 
 void FrameProtocol::send(Envelope envelope)
 {
-    envelope.source = address;
-    at(chargeCall(envelope), "posted", [this, envelope] {
-        Connection& connection = connections.at(envelope.destination);
+    envelope.source = host();
+    if (envelope.destination == envelope.source) {
+        sendWithinHost(envelope, *resources);
+        return;
+    }
+    if (!reaches(envelope.destination))
+        throw InputError(context().path(), "cannot reach host " + std::to_string(envelope.destination));
+    at(chargeCall(envelope.process), "posted", [this, envelope] {
+        Connection& connection = connectionTo(envelope.destination);
         connection.unsent.push_back({envelope, 0, envelope.bytes});
         fillWindow(connection);
     });
@@ -146,6 +186,7 @@ void FrameProtocol::transmit(Connection& connection, Sequence sequence)
     frame->sequence = sequence;
     frame->fragment = *fragment;
     frame->payloadBytes += fragment->bytes;
+    frame->last = fragment->offset + fragment->bytes == fragment->message.bytes;
     connection.unacknowledged = 0;
     connection.links[link]->transmit(frame);
 }
@@ -161,7 +202,9 @@ Frame* FrameProtocol::newFrame(Connection& connection)
 {
     Frame* frame = frames.acquire();
     frame->home = &frames;
-    frame->source = address;
+    frame->source = host();
+    frame->envelope = {};
+    frame->last = true;
     frame->destination = connection.peer;
     frame->payloadBytes = headerBytes;
     frame->sequence = Frame::noData;
@@ -205,7 +248,7 @@ void FrameProtocol::takeFrames(int nic, const std::vector<Frame*>& arrived)
 
 void FrameProtocol::process(int nic, const Frame& frame)
 {
-    Connection& connection = connections.at(frame.source);
+    Connection& connection = connectionTo(frame.source);
     const std::size_t outstanding = connection.sent.size();
     resend(connection, connection.sent.acknowledge(frame.acknowledgement));
     if (connection.sent.size() < outstanding) {
@@ -236,7 +279,7 @@ void FrameProtocol::reassemble(Connection& connection)
         if ((connection.assembledBytes += fragment.bytes) < fragment.message.bytes)
             continue;
         connection.assembledBytes = 0;
-        at(chargeCall(fragment.message), "received",
+        at(chargeCall(fragment.message.receiver()), "received",
            [this, message = fragment.message] { deliver(message); });
     }
 }

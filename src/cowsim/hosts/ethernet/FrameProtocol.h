@@ -4,14 +4,15 @@
 
 namespace cowsim {
 
-/// Messages over Ethernet frames: one ordered, reliable, flow-controlled connection to each neighbour,
+/// Messages over Ethernet frames: one ordered, reliable, flow-controlled connection to each peer,
 /// striped over all the NICs that reach it. GAMMA, MultiEdge and the IP stack differ in its parameters.
 class FrameProtocol : public MessageTransport {
 public:
     void initialize(Stage stage) override;
     void finish() override;
 
-    bool reaches(int host) const override { return connections.count(host) > 0; }
+    int host() const override { return onFabric() ? nics.front()->host() : address; }
+    bool reaches(int other) const override;
     void send(Envelope envelope) override;
 
 private:
@@ -36,9 +37,12 @@ private:
 
     void configure();
     void attachNics();
-    void connect();
+    bool onFabric() const { return nics.front()->link().onFabric(); }
+    void connectNeighbours();
+    void fitFabric();
+    Connection& connectionTo(int peer);
     int coreFor(int preferred) const { return protocolCore >= 0 ? protocolCore : preferred; }
-    Picoseconds chargeCall(const Envelope& envelope);
+    Picoseconds chargeCall(int process);
     Picoseconds chargeSend(int core);
 
     void fillWindow(Connection& connection);

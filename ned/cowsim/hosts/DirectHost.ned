@@ -4,10 +4,10 @@ import cowsim.contract.IApplication;
 import cowsim.contract.IMessageTransport;
 
 //
-// A cluster node: applications on a message transport, which contend for its
-// cores and its bus.
+// A host whose transport drives its cables itself, with no fabric. Its
+// applications contend for its cores and its bus.
 //
-module Node
+module DirectHost
 {
     parameters:
         @networkNode;

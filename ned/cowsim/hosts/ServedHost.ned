@@ -4,10 +4,10 @@ import cowsim.apps.StreamApp;
 import cowsim.hosts.ethernet.IpStack;
 
 //
-// A node with one more NIC, kept for IP, over which it writes to a file server.
-// The IP stack shares the cores and the bus with the node's main transport.
+// A host with one more NIC, kept for IP, over which it writes to a file server.
+// The IP stack shares the cores and the bus with the host's main transport.
 //
-module ServedNode extends Node
+module ServedHost extends DirectHost
 {
     gates:
         inout service;

@@ -1,10 +1,9 @@
 """The projects in examples/, copied elsewhere and used as their READMEs say."""
 
-import shutil
-
+import pandas as pd
 import pytest
 
-from omnetpp_support.kernels import COWSIM_RUN, Job, call, run_embedded, run_omnetpp
+from omnetpp_support.kernels import COWSIM_RUN, Job, built_example, call, run_embedded, run_omnetpp
 from omnetpp_support.records import assert_same_results, records, scalars
 from support import ROOT, cowsim
 
@@ -14,11 +13,16 @@ CYCLE_NS = 6.25
 
 @pytest.fixture(scope="module")
 def extension(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("project") / "extension"
-    built = shutil.ignore_patterns("out", "results", "lib*")
-    shutil.copytree(ROOT / "examples" / "extension", folder, ignore=built)
-    call("make", f"COWSIM={ROOT}", cwd=folder)
-    return folder / "omnetpp.ini"
+    return built_example("extension", tmp_path_factory.mktemp("project"))
+
+
+@pytest.mark.omnetpp
+def test_a_firmware_of_ones_own_changes_the_priority(tmp_path):
+    folder = built_example("firmware", tmp_path).parent
+    call(COWSIM_RUN, "-u", "Cmdenv", cwd=folder)
+    paper, fair = (pd.read_csv(folder / f"{name}.csv") for name in ("ItbFirmware", "FairFirmware"))
+    assert list(paper.sort_values("delivered").packet) == [0, 1, 2, 3, 4]
+    assert paper.injected[4] - fair.injected[4] == 2 * (1 + 3 + 100)  # two in-transit packets
 
 
 @pytest.mark.omnetpp

@@ -55,6 +55,14 @@ def call(*command, status=0, **options):
     return done
 
 
+def built_example(name, parent):
+    """Copies a project of examples/ elsewhere and builds it. Gives its ini file."""
+    built = shutil.ignore_patterns("out", "results", "lib*")
+    shutil.copytree(ROOT / "examples" / name, parent / name, ignore=built)
+    call("make", f"COWSIM={ROOT}", cwd=parent / name)
+    return parent / name / "omnetpp.ini"
+
+
 def run_omnetpp(job, folder, launcher=(COWSIM_RUN, "-u", "Cmdenv")):
     """All runs in one process, started from the ini file's folder. Gives the scalar files."""
     done = call(*launcher, *job.into(folder).options(), cwd=job.ini.parent)

@@ -7,7 +7,8 @@ import cowsim.contract.Model;
 // The in-transit buffer firmware of Flich et al. A packet that fits in the pool
 // may leave Td + Tr after its marker arrives. One that does not goes through
 // host memory, and is counted: a NIC that could stall its link would let
-// packets deadlock through it.
+// packets deadlock through it. In-transit packets leave in order, and before
+// the host's own.
 //
 simple ItbFirmware extends Model like IFirmware
 {

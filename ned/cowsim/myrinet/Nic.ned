@@ -4,10 +4,9 @@ import cowsim.contract.INic;
 import cowsim.contract.Model;
 
 //
-// The link interface of a Myrinet card. Each port queues its in-transit packets,
-// and the first has priority once ready. Otherwise an idle port takes a message of
-// the sibling `source` with a route from the sibling `selector`. The sibling
-// `firmware` stores in-transit packets. A NIC never says STOP.
+// The link interface of a Myrinet card. An idle port takes an in-transit packet
+// from the sibling `firmware`, or else a message of the sibling `source` with a
+// route from the sibling `selector`. A NIC never says STOP.
 //
 simple Nic extends Model like INic
 {

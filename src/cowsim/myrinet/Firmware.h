@@ -1,13 +1,18 @@
 #pragma once
 
 #include "cowsim/kernel/Component.h"
+#include "cowsim/kernel/RingQueue.h"
 #include "cowsim/net/Packet.h"
 
 #include <cstdint>
+#include <optional>
+#include <vector>
 
 namespace cowsim {
 
-/// Stores a NIC's in-transit packets and says when they may leave.
+/// The in-transit buffer mechanism of Flich et al. The NIC moves the flits, and asks its firmware at each
+/// step of a packet that only passes through. A subclass must say where packets are stored, and may
+/// replace any other step.
 class Firmware : public Component {
 public:
     struct Placement {
@@ -15,7 +20,30 @@ public:
         Cycles delay = 1;
     };
 
-    /// A marker has arrived, with `length` flits behind it.
+    /// A packet that has left the network here, and is to go back in.
+    struct Transit {
+        Packet* packet = nullptr;
+        Flits length = 0; ///< without the marker
+        Placement placement;
+        Cycles markerArrived = 0;
+        Cycles ready = never;
+    };
+
+    /// Called in Stage::Discover.
+    void servePorts(int count) { waiting.resize(count); }
+
+    /// Each switch has taken its byte of the route. If more of it is left, a marker comes first.
+    static bool isInTransit(const Packet& packet, Flits length) { return packet.hasHeaderLeft(length); }
+    /// The marker is stripped, and `length` flits follow. True if the packet may cut through; if not,
+    /// tailArrived() will be called.
+    virtual bool markerArrived(Cycles now, int port, Packet& packet, Flits length);
+    virtual void tailArrived(Cycles now, int port);
+    /// From which cycle reinject() has something for this port. Asked after each other call.
+    virtual Cycles nextReady(int port) const;
+    /// The port is free, and nextReady() has come. Nothing lets the host's own message go first.
+    virtual std::optional<Transit> reinject(Cycles now, int port, bool localWaits);
+
+    /// Finds room for a packet of `length` flits.
     virtual Placement store(Flits length) = 0;
     /// The tail of a packet in the pool has left.
     virtual void release(Flits length) = 0;
@@ -23,6 +51,9 @@ public:
     /// Over the window.
     virtual std::int64_t overflows() const = 0;
     virtual std::int64_t peakOccupancy() const = 0;
+
+protected:
+    std::vector<RingQueue<Transit>> waiting; ///< for each port, in the order of their markers
 };
 
 } // namespace cowsim

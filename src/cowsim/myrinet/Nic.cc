@@ -31,6 +31,7 @@ void Nic::initialize(Stage stage)
         trailer = static_cast<Flits>(intParameter("trailerBytes", 1, 65536));
         ports.resize(checkedPortCount(context()));
         firmware = &find<Firmware>("^.firmware", "firmware");
+        firmware->servePorts(context().portCount());
     } else if (stage == Stage::Prepare) {
         requireMapper();
         for (int index = 0; index < static_cast<int>(ports.size()); ++index) {
@@ -88,8 +89,8 @@ inline bool Nic::latch(Cycles now, int index, const Message& message)
         assert(port.toArrive == 0);
         port.arriving = static_cast<Packet*>(message.payload);
         port.toArrive = message.value;
-        port.incoming =
-            port.arriving->hasHeaderLeft(message.value) ? Incoming::MarkerDue : Incoming::ForThisHost;
+        port.incoming = Firmware::isInTransit(*port.arriving, message.value) ? Incoming::MarkerDue
+                                                                             : Incoming::ForThisHost;
         port.cutThrough = false;
         if (port.incoming == Incoming::ForThisHost && port.toArrive > 1) {
             wakeAt(port.receiveWake, now + port.toArrive - 1, TailTimer);
@@ -120,10 +121,11 @@ void Nic::decide(Cycles now)
 /// A delivery leaves the sending side as it is.
 inline void Nic::deliverTails(Cycles now)
 {
-    for (Port& port : ports) {
+    for (int index = 0; index < static_cast<int>(ports.size()); ++index) {
+        Port& port = ports[index];
         port.advanceTo(now);
         if (port.toArrive == 1 && !port.arrivalsPaused && port.incoming == Incoming::ForThisHost)
-            receiveFlit(now, port);
+            receiveFlit(now, index);
     }
 }
 
@@ -135,10 +137,10 @@ inline void Nic::runCycle(Cycles now)
         if (port.outgoing != Outgoing::Nothing && port.toSend == 0)
             finishSending(now, port);
     }
-    for (Port& port : ports)
-        if (port.toArrive > 0 && !port.arrivalsPaused)
-            receiveFlit(now, port);
     const int count = static_cast<int>(ports.size());
+    for (int index = 0; index < count; ++index)
+        if (ports[index].toArrive > 0 && !ports[index].arrivalsPaused)
+            receiveFlit(now, index);
     for (int index = 0; index < count; ++index) {
         if (ports[index].outgoing == Outgoing::Nothing)
             takePacket(now, index);
@@ -166,25 +168,21 @@ inline void Nic::finishSending(Cycles now, Port& port)
     port.cutThrough = false;
 }
 
-inline void Nic::receiveFlit(Cycles now, Port& port)
+inline void Nic::receiveFlit(Cycles now, int index)
 {
+    Port& port = ports[index];
     --port.toArrive;
-    if (port.incoming == Incoming::MarkerDue)
-        storeInTransit(now, port);
-    else if (port.toArrive == 0 && port.incoming == Incoming::ForThisHost) {
+    if (port.incoming == Incoming::MarkerDue) {
+        const bool cutsThrough = firmware->markerArrived(now, index, *port.arriving, port.toArrive);
+        port.incoming = cutsThrough ? Incoming::IntoPool : Incoming::IntoHostMemory;
+        port.transitReady = firmware->nextReady(index);
+    } else if (port.toArrive == 0 && port.incoming == Incoming::ForThisHost) {
         port.arriving->wireCycles += port.cableDelay + trailer + port.arriving->payloadBytes - 1;
         deliver(now, *port.arriving);
-    } else if (port.toArrive == 0 && port.incoming == Incoming::IntoHostMemory)
-        port.transits.back().ready = now + port.delayAfterTail;
-}
-
-void Nic::storeInTransit(Cycles now, Port& port)
-{
-    const Firmware::Placement placement = firmware->store(port.toArrive);
-    port.incoming = placement.inPool ? Incoming::IntoPool : Incoming::IntoHostMemory;
-    port.delayAfterTail = placement.delay;
-    port.transits.push({port.arriving, port.toArrive, placement.inPool, now,
-                        placement.inPool ? now + placement.delay : never});
+    } else if (port.toArrive == 0 && port.incoming == Incoming::IntoHostMemory) {
+        firmware->tailArrived(now, index);
+        port.transitReady = firmware->nextReady(index);
+    }
 }
 
 inline bool Nic::localMayUse(int index) const
@@ -196,32 +194,55 @@ inline bool Nic::localMayUse(int index) const
 inline void Nic::takePacket(Cycles now, int index)
 {
     Port& port = ports[index];
-    Packet* packet = nullptr;
-    if (!port.transits.empty() && port.transits.front().ready <= now) {
-        const Transit transit = port.transits.front();
-        port.transits.pop();
-        packet = transit.packet;
-        ++packet->itbs;
-        packet->itbCycles += port.cableDelay + now - transit.markerArrived;
-        port.outgoing = transit.inPool ? Outgoing::FromPool : Outgoing::FromHostMemory;
-        port.cutThrough = port.transits.empty() && port.incoming == Incoming::IntoPool;
-        port.toSend = transit.length;
-    } else if (localMayUse(index) && nextLocal->created <= now) {
+    const bool localWaits = localMayUse(index) && nextLocal->created <= now;
+    Packet* packet = port.transitReady <= now ? takeFromFirmware(now, index, localWaits) : nullptr;
+    if (packet == nullptr) {
+        if (!localWaits)
+            return;
         packet = &buildLocalPacket(now, index);
         port.outgoing = Outgoing::Local;
         port.toSend = packet->wireLength;
-    } else
-        return;
+    }
+    port.sendingId = packet->id;
     port.sendStarted = now;
     port.sendLength = port.toSend;
     port.meter.packetStarted(port.toSend);
     context().send(index, {Head, port.toSend, packet}, 0);
 }
 
+inline Packet* Nic::takeFromFirmware(Cycles now, int index, bool localWaits)
+{
+    Port& port = ports[index];
+    const std::optional<Firmware::Transit> transit = firmware->reinject(now, index, localWaits);
+    port.transitReady = firmware->nextReady(index);
+    if (!transit)
+        return nullptr;
+    Packet& packet = *transit->packet;
+    ++packet.itbs;
+    packet.itbCycles += port.cableDelay + now - transit->markerArrived;
+    port.outgoing = transit->placement.inPool ? Outgoing::FromPool : Outgoing::FromHostMemory;
+    port.cutThrough = &packet == port.arriving && port.incoming == Incoming::IntoPool;
+    port.toSend = transit->length;
+    tell(LogLevel::Info, packet.id, [&] {
+        const Cycles waited = now - transit->ready;
+        return "ITB: re-injects packet " + std::to_string(packet.id) +
+               (waited > 0 ? ", after waiting " + std::to_string(waited) + " cycles for packet " +
+                                 std::to_string(port.sendingId) + " to leave"
+                           : "");
+    });
+    return &packet;
+}
+
 Packet& Nic::buildLocalPacket(Cycles now, int index)
 {
     Packet& packet = inject(now, *nextLocal, index);
     packet.wireLength = static_cast<Flits>(packet.route.flits.size()) + trailer + packet.payloadBytes;
+    if (isTelling() && packet.created < now)
+        tell(LogLevel::Detail, packet.id, [&] {
+            return "packet " + std::to_string(packet.id) + " has waited in the source queue since cycle " +
+                   std::to_string(packet.created) + ", last for packet " +
+                   std::to_string(ports[index].sendingId);
+        });
     source->pop();
     pullFromSource(now);
     return packet;
@@ -234,6 +255,12 @@ inline void Nic::sendFlit(int index)
     if (sends == port.saidPause) {
         port.saidPause = !sends;
         context().send(index, {sends ? Resume : Pause}, 0);
+        tell(LogLevel::Detail, port.sendingId, [&] {
+            return "packet " + std::to_string(port.sendingId) +
+                   (sends          ? " moves again"
+                    : port.stopped ? " waits: the switch's buffer is full (STOP)"
+                                   : " waits for its own flits to catch up");
+        });
     }
     if (sends)
         --port.toSend;
@@ -252,7 +279,7 @@ inline Cycles Nic::nextSendWake(int index) const
         port.outgoing == Outgoing::FromPool || (port.outgoing == Outgoing::Local && selectorObserves);
     if (tailMatters || (localMayUse(index) && nextLocal->created < free))
         return free;
-    return port.transits.empty() ? never : std::max(free, port.transits.front().ready);
+    return std::max(free, port.transitReady);
 }
 
 inline void Nic::wakeAt(Cycles& timer, Cycles wake, Timer kind)
@@ -295,8 +322,9 @@ std::string Nic::describePort(int index) const
 {
     Port port = ports[index];
     port.advanceTo(std::max(port.synced, context().now()));
-    return std::to_string(port.toSend) + " B to send, " + std::to_string(port.toArrive) + " B to arrive, " +
-           std::to_string(port.transits.size()) + " in transit waiting" + (port.stopped ? ", stopped" : "");
+    return std::to_string(port.toSend) + " B to send, " + std::to_string(port.toArrive) + " B to arrive" +
+           (port.transitReady == never ? "" : ", an in-transit packet waits") +
+           (port.stopped ? ", stopped" : "");
 }
 
 void Nic::refreshDisplay()

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "cowsim/kernel/RingQueue.h"
 #include "cowsim/myrinet/Firmware.h"
 #include "cowsim/net/Endpoint.h"
 
@@ -31,14 +30,6 @@ private:
     enum class Incoming : std::uint8_t { ForThisHost, MarkerDue, IntoPool, IntoHostMemory };
     enum class Outgoing : std::uint8_t { Nothing, Local, FromPool, FromHostMemory };
 
-    struct Transit {
-        Packet* packet = nullptr;
-        Flits length = 0;
-        bool inPool = true;
-        Cycles markerArrived = 0;
-        Cycles ready = 0;
-    };
-
     struct alignas(cacheLine) Port {
         Cycles synced = 0; ///< the counts cover the cycles before this one
         Flits toArrive = 0;
@@ -53,12 +44,12 @@ private:
         Flits sendLength = 0;
         std::int32_t cableDelay = 0;
         Packet* arriving = nullptr;
+        std::int64_t sendingId = 0;
         Cycles receiveWake = never;
         Cycles sendWake = never;
         Cycles sendStarted = 0;
         LinkMeter meter;
-        RingQueue<Transit> transits;
-        Cycles delayAfterTail = 0;
+        Cycles transitReady = never; ///< as the firmware last said
 
         Flits sentBefore(Cycles now) const;
         void advanceTo(Cycles now);
@@ -69,9 +60,9 @@ private:
     void deliverTails(Cycles now);
     void runCycle(Cycles now);
     void finishSending(Cycles now, Port& port);
-    void receiveFlit(Cycles now, Port& port);
-    void storeInTransit(Cycles now, Port& port);
+    void receiveFlit(Cycles now, int index);
     void takePacket(Cycles now, int index);
+    Packet* takeFromFirmware(Cycles now, int index, bool localWaits);
     Packet& buildLocalPacket(Cycles now, int index);
     void sendFlit(int index);
     bool localMayUse(int index) const;

@@ -77,6 +77,8 @@ void Crossbar::receive(Cycles now, int port, const Message& message)
         auto* packet = static_cast<Packet*>(message.payload);
         packet->wireCycles += inputs[port].cableDelay + routingDelay;
         const Worm worm{packet, message.value, packet->leadingFlit(message.value)};
+        if (isTelling())
+            tellArrival(now, port, worm);
         if (heldInput != nobody)
             latchHead(now, port, worm);
         else {
@@ -224,6 +226,8 @@ inline void Crossbar::runCycle(Cycles now, int port)
         if (sends == buffer.saidPause) {
             buffer.saidPause = !sends;
             context().send(input.output, {sends ? Resume : Pause}, 0);
+            if (isTelling())
+                tellPause(input.output, !sends);
         }
         if (sends) {
             --buffer.fill;
@@ -252,6 +256,8 @@ inline void Crossbar::arbitrate(Cycles now, int port)
         worms.pop();
         output.requests.erase(winner);
     }
+    if (isTelling())
+        tellWaits(port);
     if (!inputs[output.owner].due)
         scheduleWake(output.owner);
 }
@@ -266,6 +272,8 @@ inline void Crossbar::connect(Cycles now, int port, const Worm& worm)
     input.buffer.toSend = worm.length - 1;
     output.meter.packetStarted(input.buffer.toSend);
     context().send(worm.output, {Head, input.buffer.toSend, worm.packet}, routingDelay);
+    if (isTelling())
+        tellGrant(now, port, worm);
     outputGranted(now, port, worm.output, *worm.packet);
 }
 

@@ -75,6 +75,13 @@ private:
         std::vector<int> requests;
     };
 
+    /// The packets at a port, by their ids.
+    struct PortStory {
+        std::int64_t lastArrived = nobody;
+        std::int64_t waitsFor = nobody;
+        std::int64_t holder = nobody;
+    };
+
     void configure();
     void sizeBuffers();
     void setStopped(Cycles now, int port, bool stopped);
@@ -91,6 +98,11 @@ private:
     void setWake(int port, Cycles wake);
     Flits unsentAfter(const Output& output, Cycles now) const;
     std::string describeInput(int port) const;
+    PortStory& storyOf(int port);
+    [[gnu::cold]] void tellArrival(Cycles now, int port, const Worm& worm);
+    [[gnu::cold]] void tellWaits(int port);
+    [[gnu::cold]] void tellGrant(Cycles now, int port, const Worm& worm);
+    [[gnu::cold]] void tellPause(int port, bool paused);
 
     int heldInput = nobody; ///< of this cycle's first head, which is latched only if it has to be
     Worm heldWorm;
@@ -102,6 +114,7 @@ private:
     std::vector<int> dueInputs;
     std::vector<int> dueOutputs;
     Cycles windowStart = 0;
+    std::vector<PortStory> stories; ///< empty unless somebody listens
 };
 
 } // namespace cowsim

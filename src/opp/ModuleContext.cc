@@ -113,7 +113,7 @@ std::string ModuleContext::path() const
 
 std::uint64_t ModuleContext::seedSet() const
 {
-    return std::stoll(getEnvir()->getConfigEx()->getVariable(CFGVAR_SEEDSET));
+    return getEnvir()->getConfig()->getAsInt(cConfigOption::get("seed-set"));
 }
 
 Cycles ModuleContext::warmupPeriod() const

@@ -32,7 +32,9 @@ public:
     /// Before the first model goes, as the models own the spare messages.
     void deleteSpareMessages(ModelModule& leaving);
 
-    /// Puts a message straight into the future events, as a scheduler would.
+    /// Not model API: setArrival() and the future event set are a scheduler's tools. They skip the walk
+    /// through four gates that send() makes, which takes a fifth of a run's time. They are used only where
+    /// no channel, listener, event log or front end could tell the difference.
     void post(ModelMessage* message, int moduleId, int gateId, const omnetpp::SimTime& arrival)
     {
         message->setArrival(moduleId, gateId, arrival);
@@ -62,6 +64,8 @@ private:
     static constexpr short beforeEverything = SHRT_MIN;
     static constexpr short afterArrivals = 1;
 
+    /// Not model API: a look at the next event tells whether this one is the cycle's last arrival. Without
+    /// it, every cycle would need one more event for its decisions.
     omnetpp::cFutureEventSet& futureEvents;
     bool isTraced;
     bool handling = false;

@@ -26,7 +26,7 @@ def awkward():
         graph.add_node(number, name=name, hosts=2 * (number < 3))
     graph.add_node(4, type="host", name="two\nports")
     graph.add_edges_from([(0, 1), (0, 1, {"metres": 2.5}), (1, 3, {"cycles": 11}), (2, 3), (0, 2)])
-    graph.add_edges_from([(4, 0), (4, 2, {"cycles": 3})])
+    graph.add_edges_from([(4, 0, {"gbps": 12.5}), (4, 2, {"cycles": 3, "gbps": "FDR"})])
     return load_topology(graph)
 
 

@@ -195,14 +195,14 @@ def test_faults_name_file_line_and_cause(read, text, line, cause):
 
 
 def group(prefix):
-    return "{" + " ".join(f"{prefix}{number}" for number in range(1500)) + "}"
+    return "{" + " ".join(f"{prefix}{number}" for number in range(2100)) + "}"
 
 
 PAST_LIMITS = {
     "host list": lambda: "SwitchName=a Nodes=n[1-999999999999]",
     "product": lambda: "SwitchName=a Nodes=[0-999]-[0-999]-[0-999]",
     "hosts": lambda: "graph { a [hosts=999999999999] }",
-    "switches": lambda: "".join(f"{number} {number + 1}\n" for number in range(4096)),
+    "switches": lambda: "".join(f"{number} {number + 1}\n" for number in range(16384)),
     "links": lambda: f"graph {{ {group('a')} -- {group('b')} }}",
     "dot nesting": lambda: "graph " + "{" * 100_000,
     "gml nesting": lambda: "graph [ " + "a [ " * 100_000,

@@ -21,13 +21,45 @@ from topology.samples import pairs
         ("hypercube:4", nx.hypercube_graph(4)),
         ("fattree:6:2", nx.complete_bipartite_graph(6, 3)),
         ("regular:7:6:1", nx.complete_graph(7)),
+        ("full:1", nx.complete_graph(1)),
+        ("full:6", nx.complete_graph(6)),
+        ("clos:5:3:2", nx.complete_bipartite_graph(5, 3)),
+        ("hyperx:3x4", nx.cartesian_product(nx.complete_graph(3), nx.complete_graph(4))),
+        ("dragonfly:1:2:1", nx.cycle_graph(6)),
     ],
     ids=str,
 )
 def test_shapes(spec, graph):
     network = load_topology(spec)
-    assert nx.is_isomorphic(nx.MultiGraph(pairs(network)), nx.MultiGraph(graph))
+    assert nx.is_isomorphic(network.to_networkx(), nx.MultiGraph(graph))
     assert network.diameter() == nx.diameter(graph)
+
+
+@pytest.mark.parametrize("q", [3, 4, 5, 7, 8, 9, 11, 13, 16, 27])
+def test_a_slim_fly_has_its_published_degree_and_diameter_two(q):
+    network = load_topology(f"slimfly:{q}", hosts_per_switch=1)
+    degree = (3 * q - {0: 0, 1: 1, 3: -1}[q % 4]) // 2
+    assert len(network.switches) == 2 * q * q
+    assert {switch.ports for switch in network.switches} == {degree + 1}
+    assert len(set(pairs(network))) == q * q * degree
+    assert network.diameter() == 2
+
+
+def test_a_dragonfly_is_numbered_as_the_manual_says():
+    hosts, size, each = 3, 4, 2
+    network, groups = load_topology(f"dragonfly:{hosts}:{size}:{each}"), size * each + 1
+    expected = {(g * size + a, g * size + b) for g in range(groups) for b in range(size) for a in range(b)}
+    for g in range(groups):
+        for k in range(size * each):
+            far = (g + k + 1) % groups * size + (size * each - 1 - k) // each
+            expected.add(tuple(sorted((g * size + k // each, far))))
+    assert pairs(network) == sorted(expected)
+    assert [link.b for link in network.host_links] == [h // hosts for h in range(groups * size * hosts)]
+    assert {switch.ports for switch in network.switches} == {hosts + size - 1 + each}
+
+
+def test_only_the_leaves_of_a_clos_have_hosts():
+    assert load_topology("clos:3:2:5").hosts_on_switches() == [5, 5, 5, 0, 0]
 
 
 @pytest.mark.parametrize(("ports", "levels"), [(4, 3), (8, 3), (4, 4)])
@@ -78,10 +110,15 @@ def test_hosts_take_the_first_ports_and_neighbours_follow_in_order():
         ("regular:5:3:1", "must be even"),
         ("fattree:5", "must be even"),
         ("ring:0", "must be from 1"),
-        ("torus:4096x4096x4096", "limit of 4096 switches"),
-        ("hypercube:40", "limit of 12"),
-        ("fattree:64", "limit of 4096 switches"),
-        ("regular:4096:1000:1", "limit of 1048576 links"),
+        ("torus:4096x4096x4096", "limit of 16384 switches"),
+        ("hypercube:40", "limit of 14"),
+        ("fattree:128", "limit of 16384 switches"),
+        ("regular:4096:2000:1", "limit of 2097152 links"),
+        ("full:4000", "limit of 2097152 links"),
+        ("clos:4096:4096:1", "limit of 2097152 links"),
+        ("dragonfly:4096:4096:4096", "limit of 16384 switches"),
+        ("dragonfly:32:24:12", "limit of 131072 hosts"),
+        ("slimfly:6", "a prime or a power of one"),
         ("tours:4x4", "no such file, and not a generator"),
     ],
 )

@@ -12,6 +12,8 @@ from cowsim.ned.stamps import Stamp, stamp
 from cowsim.ned.values import Number, Value, as_int, as_string
 from cowsim.paths import kernel_executable
 
+_DOUBLES = ("metres", "nanoseconds", "gbps")
+
 
 class Wiring:
     def __init__(self, tables: dict[str, dict[str, list[Number]]]) -> None:
@@ -19,7 +21,7 @@ class Wiring:
         self._columns: dict[tuple[Value, Value], list[Number]] = {}
         for table, columns in tables.items():
             for name, column in columns.items():
-                self._columns[table, name] = [float(x) for x in column] if name == "metres" else column
+                self._columns[table, name] = [float(x) for x in column] if name in _DOUBLES else column
 
     def count(self, table: str) -> int:
         if table not in self._tables:

@@ -10,10 +10,12 @@ from typing import NoReturn
 from cowsim.errors import InputError
 from cowsim.topology.kernel import read_wiring_text
 from cowsim.topology.model import Link, Node, Topology
+from cowsim.topology.rates import Rate
+from cowsim.topology.subnet import Identity, Subnet
 
-MAX_SWITCHES = 4096
-MAX_HOSTS = 65536
-MAX_LINKS = 2**20
+MAX_SWITCHES = 16384
+MAX_HOSTS = 131072
+MAX_LINKS = 2**21
 MAX_NESTING = 100
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -35,6 +37,7 @@ class Device:
     ports: int | None = None
     number: int | None = None
     """Devices of a kind are put in the order of these, if all have one."""
+    identity: Identity | None = None
 
 
 @dataclass(slots=True)
@@ -48,6 +51,8 @@ class Cable:
     cycles: int = 0
     directed: bool = False
     """An arc: the same cable may be listed again from its other end."""
+    rate: Rate = field(default_factory=Rate)
+    nanoseconds: float = 0
 
 
 @dataclass
@@ -55,6 +60,7 @@ class Draft:
     source: str
     devices: dict[Hashable, Device] = field(default_factory=dict)
     cables: list[Cable] = field(default_factory=list)
+    aggregation_nodes: list[Identity] = field(default_factory=list)
     _warned: set[str] = field(default_factory=set)
 
     def refuse(self, cause: str, line: int | None = None) -> NoReturn:
@@ -95,19 +101,35 @@ class Draft:
         number = {key: place for keys in (switches, hosts) for place, key in enumerate(keys)}
         cables = self._pair_arcs(self._usable_cables())
         links = [cable for cable in cables if not self.devices[cable.a].is_host]
-        host_links = _close_up_host_ports([cable for cable in cables if self.devices[cable.a].is_host])
+        host_links = [cable for cable in cables if self.devices[cable.a].is_host]
+        subnet = self._subnet(switches, hosts, host_links)
+        _close_up_host_ports(host_links)
 
         def nodes(keys: list[Hashable]) -> tuple[Node, ...]:
             devices = (self.devices[key] for key in keys)
             return tuple(Node(_UNPRINTABLE.sub(" ", d.name), None if d.is_host else d.ports) for d in devices)
 
         def numbered(some: list[Cable]) -> tuple[Link, ...]:
-            return tuple(Link(number[c.a], number[c.b], c.a_port, c.b_port, c.metres, c.cycles) for c in some)
+            return tuple(
+                Link(number[c.a], number[c.b], c.a_port, c.b_port, c.metres, c.cycles, *c.rate, c.nanoseconds)
+                for c in some
+            )
 
         text = Topology(nodes(switches), nodes(hosts), numbered(links), numbered(host_links)).wiring_text()
         lines = [None, *(self.devices[key].line for key in switches + hosts)]
         lines += [cable.line for cable in links + host_links]
-        return read_wiring_text(text, hosts_per_switch, self.source, lines)
+        return replace(read_wiring_text(text, hosts_per_switch, self.source, lines), subnet=subnet)
+
+    def _subnet(self, switches: list[Hashable], hosts: list[Hashable], cables: list[Cable]) -> Subnet | None:
+        known = {key: device.identity for key, device in self.devices.items() if device.identity}
+        if len(known) < len(self.devices):
+            return None
+        cabled = {(cable.a, cable.a_port) for cable in cables}
+        for host in hosts:
+            ports = tuple(port for port in known[host].ports if (host, port.number) in cabled)
+            known[host] = known[host]._replace(ports=ports)
+        identities = (tuple(known[key] for key in keys) for keys in (switches, hosts))
+        return Subnet(next(identities), next(identities), tuple(self.aggregation_nodes))
 
     def _ordered(self, is_host: bool) -> list[Hashable]:
         keys = [key for key, device in self.devices.items() if device.is_host == is_host]
@@ -128,21 +150,21 @@ class Draft:
                 dropped["link(s) between two hosts"].append(cable)
             else:
                 usable.append(cable)
-        for kind, cables in dropped.items():
+        for kind, listed in dropped.items():
+            cables = self._pair_arcs(listed)
             first = cables[0]
             self.warn(f"dropped {len(cables)} {kind}, the first at {self.devices[first.a].name}", first.line)
         return usable
 
     def _pair_arcs(self, listed: Iterable[Cable]) -> list[Cable]:
         """Makes one cable of an arc and its reverse, and turns host links to start at the host."""
-        cables, uneven = [], []
+        cables: list[Cable] = []
+        uneven: dict[str, list[Cable]] = defaultdict(list)
         unanswered: dict[Hashable, deque[Cable]] = defaultdict(deque)
         for arc in listed:
             if arc.directed and (waiting := unanswered.get((arc.b, arc.b_port, arc.a, arc.a_port))):
-                cable = waiting.popleft()
-                if 0 != cable.metres != arc.metres != 0 or 0 != cable.cycles != arc.cycles != 0:
-                    uneven.append(arc)
-                cable.metres, cable.cycles = max(cable.metres, arc.metres), max(cable.cycles, arc.cycles)
+                for difference in _merge(waiting.popleft(), arc):
+                    uneven[difference].append(arc)
                 continue
             turned = self.devices[arc.b].is_host
             cables.append(
@@ -150,14 +172,26 @@ class Draft:
             )
             if arc.directed:
                 unanswered[arc.a, arc.a_port, arc.b, arc.b_port].append(cables[-1])
-        if uneven:
-            self.warn(
-                f"{len(uneven)} link(s) are longer one way than the other; took the longer", uneven[0].line
-            )
+        for word, arcs in uneven.items():
+            self.warn(f"{len(arcs)} link(s) are {word} one way than the other; took the {word}", arcs[0].line)
         return cables
 
 
-def _close_up_host_ports(host_links: list[Cable]) -> list[Cable]:
+def _merge(cable: Cable, back: Cable) -> set[str]:
+    """Gives a cable the worse figures of its two directions, and says in what they differ."""
+    differences = set()
+    for length in ("metres", "cycles", "nanoseconds"):
+        shorter, longer = sorted((getattr(cable, length), getattr(back, length)))
+        setattr(cable, length, longer)
+        if 0 != shorter != longer:
+            differences.add("longer")
+    if 0 != cable.rate.gbps != back.rate.gbps != 0:
+        differences.add("slower")
+    cable.rate = min((rate for rate in (cable.rate, back.rate) if rate.gbps), default=Rate())
+    return differences
+
+
+def _close_up_host_ports(host_links: list[Cable]) -> None:
     """A route starts from a host's port 0 unless it says otherwise, so the first cable must be there."""
     named: dict[Hashable, set[int]] = defaultdict(set)
     for cable in host_links:
@@ -167,4 +201,3 @@ def _close_up_host_ports(host_links: list[Cable]) -> list[Cable]:
     for cable in host_links:
         if cable.a_port is not None:
             cable.a_port = ranks[cable.a][cable.a_port]
-    return host_links

@@ -9,11 +9,12 @@ from xml.etree import ElementTree
 from cowsim.errors import InputError
 from cowsim.files import write_text
 from cowsim.topology.draft import warn
-from cowsim.topology.model import Link, Node, Topology, given_lengths, quoted
+from cowsim.topology.model import Link, Node, Topology, given_lengths, given_properties, quoted
 
 _GRAPHML_KEYS = {
     "node": {"type": "string", "name": "string", "ports": "int"},
-    "edge": {"source_port": "int", "target_port": "int", "metres": "double", "cycles": "int"},
+    "edge": {"source_port": "int", "target_port": "int", "metres": "double", "cycles": "int"}
+    | {"nanoseconds": "double", "gbps": "double", "rate": "string"},
 }
 _TAKEN_IN_NED = (
     "allowunconnected bool channel channelinterface connections const default double exists extends false "
@@ -34,9 +35,17 @@ def _edge_list(topology: Topology, path: Path) -> str:
     linked = {switch for link in topology.links for switch in (link.a, link.b)}
     if not linked or len(linked) < len(topology.switches):
         raise InputError("an edge list cannot hold a switch without links; export to .wiring instead", path)
-    if len(set(topology.hosts_on_switches())) > 1 or any(given_lengths(k) for _, _, k in topology.cables()):
+    if (
+        len(set(topology.hosts_on_switches())) > 1
+        or any(map(given_lengths, topology.links))
+        or any(map(given_properties, topology.host_links))
+    ):
         warn(str(path), None, "an edge list has no hosts, ports or lengths; a .wiring file keeps them")
-    return "".join(f"{min(link.a, link.b)} {max(link.a, link.b)}\n" for link in topology.links)
+    rows = [f"{min(link.a, link.b)} {max(link.a, link.b)}" for link in topology.links]
+    if any(link.gbps for link in topology.links):
+        rated = (f"{row} {link.rate or link.gbps}" for row, link in zip(rows, topology.links, strict=True))
+        rows = ["source target gbps", *rated]
+    return "\n".join(rows) + "\n"
 
 
 def _dot(topology: Topology, _: Path) -> str:
@@ -52,7 +61,7 @@ def _dot(topology: Topology, _: Path) -> str:
 
 
 def _edge_attributes(link: Link) -> dict[str, object]:
-    return {"source_port": link.a_port, "target_port": link.b_port, **given_lengths(link)}
+    return {"source_port": link.a_port, "target_port": link.b_port, **given_properties(link)}
 
 
 def _graphml(topology: Topology, _: Path) -> str:
@@ -102,10 +111,17 @@ def _ned(topology: Topology, path: Path) -> str:
 
     def connection(kind: str, link: Link) -> str:
         settings = f"length = {link.metres}m; " * bool(link.metres)
-        settings += f"delay = {link.cycles} * parent.cycle; " * bool(link.cycles)
+        if link.nanoseconds:
+            settings += f"delay = {link.nanoseconds}ns; "
+        elif link.cycles:
+            settings += f"delay = {link.cycles} * parent.cycle; "
         cable = f"Cable {{ {settings}}}" if settings else "Cable"
         ends = f"{kind}[{link.a}].port[{link.a_port}]", f"switch[{link.b}].port[{link.b_port}]"
-        return f"        {ends[0]} <--> {cable} <--> {ends[1]};"
+        rate = f" // rate {link.rate or link.gbps}" * bool(link.gbps)
+        return f"        {ends[0]} <--> {cable} <--> {ends[1]};{rate}"
+
+    if topology.rates():
+        warn(str(path), None, "this is a Myrinet network, of one speed; the links' rates are only comments")
 
     lines = [
         "import cowsim.contract.ISwitch;",

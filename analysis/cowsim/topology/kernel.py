@@ -58,4 +58,5 @@ def _nodes(table: dict[str, list[Any]], prefix: str) -> tuple[Node, ...]:
 
 
 def _links(table: dict[str, list[Any]]) -> tuple[Link, ...]:
-    return tuple(map(Link, *(table[column] for column in ("a", "b", "aPort", "bPort", "metres", "cycles"))))
+    columns = ("a", "b", "aPort", "bPort", "metres", "cycles", "gbps", "rate", "nanoseconds")
+    return tuple(map(Link, *(table[column] for column in columns)))

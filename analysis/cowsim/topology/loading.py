@@ -26,7 +26,7 @@ _SIGNATURES = {
     "gml": r'^[ \t]*(?:\w+[ \t]+(?:"[^"\n]*"|[\d.]+)[ \t]+)*graph\s*\[\s*(?:[a-z_#\]]|\Z)',
     "ned": r"^[ \t]*(?:package\s+[\w.]+\s*;|(?:network|module|simple)\s+\w+\s*(?:\{|//|extends\b|like\b))",
     "slurm": r"^[ \t]*(?:Switch|Block)Name[ \t]*=",
-    "ibnet": r'^[ \t]*(?:Switch|Ca|Hca|Rt)[ \t]+\d+[ \t]+"',
+    "ibnet": r'^[ \t]*(?:Switch|Ca|Hca|Rt)[ \t]*\d+[ \t]*"',
     "anynet": r"^[ \t]*(?:(?:router|node)[ \t]+\d+[ \t]+(?:router|node)[ \t]+\S|router[ \t]+\d+[ \t]*$)",
     "edgelist": "",
 }

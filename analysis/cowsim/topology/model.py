@@ -1,14 +1,17 @@
 """A network's switches, hosts and cables."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from cowsim.errors import InputError
 from cowsim.files import write_text
+from cowsim.topology.subnet import Subnet
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -26,7 +29,10 @@ class Node(NamedTuple):
 
 
 class Link(NamedTuple):
-    """A cable. In a host link `a` is the host. `metres` and `cycles` are 0 where not given."""
+    """A cable. In a host link `a` is the host. What the source does not give is 0 or empty.
+
+    The delay is `nanoseconds` if given, else `cycles`, else that of `metres`.
+    """
 
     a: int
     b: int
@@ -34,6 +40,11 @@ class Link(NamedTuple):
     b_port: int | None = None
     metres: float = 0
     cycles: int = 0
+    gbps: float = 0
+    """The data rate, after encoding."""
+    rate: str = ""
+    """The rate's name, such as "4xHDR"."""
+    nanoseconds: float = 0
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,17 @@ class Topology:
     """The generator or file, for messages."""
     generator: str | None = field(default=None, compare=False)
     """The spec that alone gives this very network, if there is one."""
+    subnet: Subnet | None = field(default=None, compare=False, repr=False)
+    """GUIDs and LIDs, if the source is an InfiniBand fabric."""
+
+    def infiniband_port(self, switch_port: int) -> int:
+        """InfiniBand counts cabled ports from 1. A fabric that was read from its tools already does."""
+        return switch_port if self.subnet else switch_port + 1
+
+    def rates(self) -> Counter[str]:
+        """How many cables run at each rate that the source gives, by its name or as "100 Gb/s"."""
+        links = (*self.links, *self.host_links)
+        return Counter(link.rate or f"{link.gbps:g} Gb/s" for link in links if link.gbps)
 
     def hosts_on_switches(self) -> list[int]:
         """How many hosts each switch has a cable to."""
@@ -122,6 +144,7 @@ class Topology:
                 link._replace(a=hosts[link.a], b=kept[link.b]) for link in self.host_links if link.b in kept
             ),
             self.source,
+            subnet=self.subnet and self.subnet.restricted(kept, cabled),
         )
 
     def require_connected(self) -> None:
@@ -130,7 +153,7 @@ class Topology:
             raise InputError("it has no switches, so there is nothing to simulate", self.source)
         remedy = "give --largest-component to use the largest part alone"
         parts = self.parts()
-        if len(parts) > 1:
+        if len(parts) > 1 and not self._hosts_share(parts):
             named = [
                 f"{len(part)} of {len(self.switches)} switches ({_some(self.switches, part)})"
                 for part in parts[:_PARTS_NAMED]
@@ -140,6 +163,20 @@ class Topology:
         if loose := sorted(set(range(len(self.hosts))) - {link.a for link in self.host_links}):
             cause = f"it is disconnected: some hosts have no cable ({_some(self.hosts, loose)}); {remedy}"
             raise InputError(cause, self.source)
+
+    def _hosts_share(self, parts: list[list[int]]) -> bool:
+        """Whether every two cabled hosts have a part in common, as on rails that meet only at hosts."""
+        part_of = {switch: number for number, part in enumerate(parts) for switch in part}
+        reached: dict[int, set[int]] = defaultdict(set)
+        for link in self.host_links:
+            reached[link.a].add(part_of[link.b])
+        kinds = set(map(frozenset, reached.values()))
+        members = [0] * len(parts)
+        for bit, kind in enumerate(kinds):
+            for part in kind:
+                members[part] |= 1 << bit
+        everyone = (1 << len(kinds)) - 1
+        return all(reduce(or_, (members[part] for part in kind)) == everyone for kind in kinds)
 
     def cluster_spec(self, folder: Path) -> str:
         """The value for `Cluster.topology`: the generator, or a wiring file written into `folder`."""
@@ -174,8 +211,8 @@ class Topology:
             ends = (
                 end if port is None else f"{end}:{port}" for end, port in ((a, link.a_port), (b, link.b_port))
             )
-            lengths = (f"{unit}={value}" for unit, value in given_lengths(link).items())
-            lines.append(" ".join(["link", *ends, *lengths]))
+            given = (f"{name}={value}" for name, value in given_properties(link).items())
+            lines.append(" ".join(["link", *ends, *given]))
         return "\n".join(lines) + "\n"
 
     def to_networkx(self) -> "nx.MultiGraph[int]":
@@ -186,12 +223,19 @@ class Topology:
         for number, hosts in enumerate(self.hosts_on_switches()):
             graph.add_node(number, name=self.switches[number].name, hosts=hosts)
         for number, link in enumerate(self.links):
-            graph.add_edge(link.a, link.b, number, **given_lengths(link))
+            graph.add_edge(link.a, link.b, number, **given_properties(link))
         return graph
 
 
 def given_lengths(link: Link) -> dict[str, float]:
-    return {unit: value for unit, value in (("metres", link.metres), ("cycles", link.cycles)) if value}
+    lengths = {"metres": link.metres, "cycles": link.cycles, "nanoseconds": link.nanoseconds}
+    return {unit: value for unit, value in lengths.items() if value}
+
+
+def given_properties(link: Link) -> dict[str, float | str]:
+    """The lengths and the rate, by the names that they have in exported files."""
+    rate: dict[str, float | str] = {"gbps": link.gbps, "rate": link.rate}
+    return {**given_lengths(link), **{name: value for name, value in rate.items() if value}}
 
 
 def quoted(text: str) -> str:

@@ -3,6 +3,7 @@
 #include "cowsim/io/TextFile.h"
 #include "cowsim/kernel/InputError.h"
 #include "cowsim/kernel/Message.h"
+#include "cowsim/topology/LowDiameter.h"
 #include "cowsim/topology/RandomRegular.h"
 
 #include <algorithm>
@@ -10,36 +11,12 @@
 namespace cowsim {
 namespace {
 
-/// The spec as the user wrote it, and its numbers.
-struct Request {
-    std::string spec;
-    std::vector<std::int64_t> numbers;
-
-    [[noreturn]] void refuse(const std::string& cause) const { throw InputError(spec, cause); }
-
-    int inRange(std::size_t index, const std::string& meaning, int least, int most) const
-    {
-        if (numbers[index] < least || numbers[index] > most)
-            refuse(meaning + " must be from " + std::to_string(least) + " to the limit of " +
-                   std::to_string(most));
-        return static_cast<int>(numbers[index]);
-    }
-
-    int withinLimit(int switches) const
-    {
-        if (switches > maxSwitches)
-            refuse("more than the limit of " + std::to_string(maxSwitches) + " switches");
-        return switches;
-    }
-};
-
-Draft regularOfDegree(const Request& request, int degree)
+Draft regularOfDegree(const GeneratorRequest& request, int degree)
 {
     const int count = request.inRange(0, "the number of switches", degree + 1, maxSwitches);
     if (count * degree % 2 == 1)
         request.refuse("a cable has two ends, so switches x neighbours must be even");
-    if (count * degree / 2 > maxLinks)
-        request.refuse("more than the limit of " + std::to_string(maxLinks) + " links");
+    request.requireRoomFor(count * degree / 2);
     Draft draft;
     draft.wiring.switches.resize(count);
     for (const auto& [a, b] : randomRegularGraph(count, degree, request.numbers.back()))
@@ -47,69 +24,63 @@ Draft regularOfDegree(const Request& request, int degree)
     return draft;
 }
 
-Draft paperNetwork(const Request& request)
+Draft paperNetwork(const GeneratorRequest& request)
 {
     return regularOfDegree(request, 4);
 }
 
-Draft regular(const Request& request)
+Draft regular(const GeneratorRequest& request)
 {
     return regularOfDegree(request, request.inRange(1, "the number of neighbours", 2, maxSwitches - 1));
 }
 
-/// The first dimension runs fastest. Dimensions go across and down the canvas in turn.
-Draft grid(const Request& request, bool wraps)
+/// The first dimension runs fastest.
+Draft grid(const GeneratorRequest& request, bool wraps)
 {
     std::vector<int> sizes;
     int count = 1;
     for (std::size_t dimension = 0; dimension < request.numbers.size(); ++dimension) {
         sizes.push_back(request.inRange(dimension, "a size", 1, maxSwitches));
-        count = request.withinLimit(count * sizes.back());
+        count = request.withinLimit(std::int64_t{count} * sizes.back());
     }
     Draft draft;
     draft.wiring.switches.resize(count);
     for (int node = 0; node < count; ++node) {
         int stride = 1;
-        double place[2] = {0, 0};
-        double span[2] = {1, 1};
-        for (std::size_t dimension = 0; dimension < sizes.size(); ++dimension) {
-            const int size = sizes[dimension];
+        for (const int size : sizes) {
             const int coordinate = node / stride % size;
             if (coordinate + 1 < size)
                 draft.wiring.links.push_back({node, node + stride});
             if (wraps && size > 2 && coordinate == 0)
                 draft.wiring.links.push_back({node, node + (size - 1) * stride});
             stride *= size;
-            place[dimension % 2] += coordinate * span[dimension % 2];
-            span[dimension % 2] *= size;
         }
-        draft.cells.push_back({place[0], place[1]});
     }
-    if (wraps && sizes.size() == 1)
-        draft.cells.clear();
+    if (!wraps || sizes.size() != 1)
+        draft.cells = gridCells(sizes);
     return draft;
 }
 
-Draft torus(const Request& request)
+Draft torus(const GeneratorRequest& request)
 {
     return grid(request, true);
 }
 
-Draft mesh(const Request& request)
+Draft mesh(const GeneratorRequest& request)
 {
     return grid(request, false);
 }
 
-Draft hypercube(const Request& request)
+Draft hypercube(const GeneratorRequest& request)
 {
-    constexpr int mostDimensions = 12;
+    constexpr int mostDimensions = 14;
     static_assert(1 << mostDimensions == maxSwitches);
     const int dimensions = request.inRange(0, "the number of dimensions", 0, mostDimensions);
     return mesh({request.spec, std::vector<std::int64_t>(dimensions, 2)});
 }
 
 /// Two trees of half-up, half-down switches under one top level. Leaves are numbered first.
-Draft fatTree(const Request& request)
+Draft fatTree(const GeneratorRequest& request)
 {
     const int ports = request.inRange(0, "the number of ports", 2, maxPorts);
     if (ports % 2 == 1)
@@ -118,11 +89,12 @@ Draft fatTree(const Request& request)
     const int half = ports / 2;
     int top = 1;
     for (int level = 1; level < levels; ++level)
-        top = request.withinLimit(top * half);
+        top = request.withinLimit(std::int64_t{top} * half);
     const int width = 2 * top;
 
     Draft draft;
     draft.wiring.switches.resize(request.withinLimit((levels - 1) * width + top));
+    addHosts(draft.wiring, width, half, request.spec);
     const double rise = std::max(1.0, width / 8.0);
     for (int level = 0, stride = 1; level + 1 < levels; ++level, stride *= half) {
         const int widthAbove = level + 2 == levels ? top : width;
@@ -136,7 +108,6 @@ Draft fatTree(const Request& request)
     }
     for (int place = 0; place < top; ++place)
         draft.cells.push_back({2 * place + 0.5, 0});
-    addHosts(draft.wiring, width, half, request.spec);
     return draft;
 }
 
@@ -145,7 +116,7 @@ struct Generator {
     char separator;
     std::size_t fewestNumbers;
     std::size_t mostNumbers;
-    Draft (*make)(const Request&);
+    Draft (*make)(const GeneratorRequest&);
 };
 
 constexpr std::size_t mostSizes = 32;
@@ -157,6 +128,11 @@ constexpr Generator generators[] = {
     {"ring:SWITCHES", ':', 1, 1, torus},
     {"hypercube:DIMENSIONS", ':', 1, 1, hypercube},
     {"fattree:PORTS[:LEVELS]", ':', 1, 2, fatTree},
+    {"full:SWITCHES", ':', 1, 1, lowDiameter::hyperX},
+    {"clos:LEAVES:SPINES:HOSTS", ':', 3, 3, lowDiameter::clos},
+    {"dragonfly:HOSTS:SWITCHES:GLOBAL", ':', 3, 3, lowDiameter::dragonfly},
+    {"slimfly:Q", ':', 1, 1, lowDiameter::slimFly},
+    {"hyperx:SIZExSIZE...", 'x', 1, mostSizes, lowDiameter::hyperX},
 };
 
 const Generator* findGenerator(const std::string& spec)
@@ -186,7 +162,7 @@ std::string generatorForms()
 Draft generate(const std::string& spec)
 {
     const Generator& generator = *findGenerator(spec);
-    Request request{spec, {}};
+    GeneratorRequest request{spec, {}};
     const std::string expected = "expected " + std::string(generator.form) + ", in whole numbers";
     for (const std::string& cell :
          splitCells(lowerCase(spec.substr(spec.find(':') + 1)), generator.separator)) {

@@ -71,6 +71,22 @@ void moveTo(Topology::Node& node, double x, double y)
 
 } // namespace
 
+std::vector<Cell> gridCells(const std::vector<int>& sizes)
+{
+    std::vector<Cell> cells(1);
+    double span[2] = {1, 1};
+    for (std::size_t dimension = 0; dimension < sizes.size(); ++dimension) {
+        const std::size_t stride = cells.size();
+        for (std::size_t node = stride; node < stride * sizes[dimension]; ++node) {
+            Cell cell = cells[node - stride];
+            (dimension % 2 == 0 ? cell.column : cell.row) += span[dimension % 2];
+            cells.push_back(cell);
+        }
+        span[dimension % 2] *= sizes[dimension];
+    }
+    return cells;
+}
+
 void layOut(Topology& wiring, std::vector<Cell> cells)
 {
     // On a circle the hosts fan outwards, clear of the cables between switches.

@@ -12,6 +12,9 @@ struct Cell {
     double row = 0;
 };
 
+/// For a grid whose first dimension runs fastest. Dimensions go across and down the canvas in turn.
+std::vector<Cell> gridCells(const std::vector<int>& sizes);
+
 /// Sets x and y of every node. Without `cells`, one for each switch, it chooses its own.
 void layOut(Topology& wiring, std::vector<Cell> cells);
 

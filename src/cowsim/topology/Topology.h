@@ -8,9 +8,9 @@
 
 namespace cowsim {
 
-constexpr int maxSwitches = 4096;
-constexpr int maxHosts = 65536;
-constexpr int maxLinks = 1 << 20;
+constexpr int maxSwitches = 16384;
+constexpr int maxHosts = 131072;
+constexpr int maxLinks = 1 << 21;
 
 /// The switches, hosts and cables of a network, before any module exists.
 struct Topology {
@@ -28,8 +28,11 @@ struct Topology {
         int b = 0;
         int aPort = anyPort;
         int bPort = anyPort;
-        double metres = 0; ///< 0 where not given
-        int cycles = 0;    ///< 0 where not given
+        double metres = 0;      ///< 0 where not given
+        int cycles = 0;         ///< 0 where not given
+        double nanoseconds = 0; ///< the delay, before `cycles` and `metres`; 0 where not given
+        double gbps = 0;        ///< the data rate; 0 where not given
+        std::string rate{};     ///< the rate's name, such as 4xHDR, or empty
     };
 
     std::vector<Node> switches;

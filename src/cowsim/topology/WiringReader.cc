@@ -6,6 +6,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 
 namespace cowsim {
 namespace {
@@ -36,6 +37,9 @@ public:
     {
         if (arcs.empty())
             throw InputError(path, 1, "the file lists no links");
+        if (startsWithCounts())
+            refuse(arcs.front().line, "this row may be a link, or the numbers of switches and links below "
+                                      "it; delete it, or move it down");
         Topology result;
         for (auto& [written, number] : numbers) {
             number = static_cast<int>(result.switches.size());
@@ -54,6 +58,16 @@ private:
         std::int64_t to;
         long line;
     };
+
+    bool startsWithCounts() const
+    {
+        std::set<std::int64_t> below;
+        for (auto arc = arcs.begin() + 1; arc != arcs.end(); ++arc)
+            below.insert({arc->from, arc->to});
+        const auto rows = static_cast<std::int64_t>(arcs.size()) - 1;
+        return rows > 0 && arcs.front().from == static_cast<std::int64_t>(below.size()) &&
+               arcs.front().to == rows;
+    }
 
     bool listsBothWays()
     {

@@ -3,6 +3,9 @@
 #include "cowsim/io/TextFile.h"
 #include "cowsim/kernel/Message.h"
 
+#include <algorithm>
+#include <cctype>
+#include <cmath>
 #include <iomanip>
 #include <sstream>
 #include <unordered_map>
@@ -12,7 +15,6 @@ namespace cowsim {
 namespace {
 
 constexpr int mostCycles = 1000000000;
-constexpr double mostMetres = 1e8;
 
 class RecordReader {
 public:
@@ -82,14 +84,15 @@ private:
         return static_cast<int>(*number);
     }
 
-    double length(const std::string& text) const
+    double positive(const std::string& text, const std::string& meaning, int largestPowerOfTen) const
     {
         std::istringstream digits(text);
         digits.imbue(std::locale::classic());
-        double metres = 0;
-        if (!(digits >> metres) || !digits.eof() || metres <= 0 || metres > mostMetres)
-            reader.refuse("metres must be a number above 0 and up to 1e8, not \"" + text + "\"");
-        return metres;
+        double number = 0;
+        if (!(digits >> number) || !digits.eof() || number <= 0 || number > std::pow(10, largestPowerOfTen))
+            reader.refuse(meaning + " must be a number above 0 and up to 1e" +
+                          std::to_string(largestPowerOfTen) + ", not \"" + text + "\"");
+        return number;
     }
 
     void readNode(std::vector<Topology::Node>& table, bool isHost, std::size_t limit)
@@ -148,18 +151,30 @@ private:
             reader.refuse("a link between two hosts; one end must be a switch");
         if (a.node == b.node)
             reader.refuse(a.node->name + " is linked to itself");
-        if (wiring.links.size() + wiring.hostLinks.size() == maxLinks)
+        std::vector<Topology::Link>& table = a.node->isHost ? wiring.hostLinks : wiring.links;
+        if (table.size() == maxLinks)
             reader.refuse("more than the limit of " + std::to_string(maxLinks) + " links");
         Topology::Link link{a.node->number, b.node->number, a.port, b.port};
         for (std::string key, value; nextOption(key, value);) {
             if (key == "metres" || key == "meters")
-                link.metres = length(value);
+                link.metres = positive(value, "metres", 8);
             else if (key == "cycles")
                 link.cycles = wholeNumber(value, key, 1, mostCycles);
+            else if (key == "nanoseconds")
+                link.nanoseconds = positive(value, key, 9);
+            else if (key == "gbps")
+                link.gbps = positive(value, key, 6);
+            else if (key == "rate")
+                link.rate = value;
             else
-                reader.refuse("expected metres= or cycles=, not \"" + key + "\"");
+                reader.refuse("expected metres=, cycles=, nanoseconds=, gbps= or rate=, not \"" + key + "\"");
         }
-        (a.node->isHost ? wiring.hostLinks : wiring.links).push_back(link);
+        const auto isPlain = [](unsigned char letter) { return std::isalnum(letter) != 0; };
+        if (!link.rate.empty() &&
+            (link.gbps == 0 || !std::all_of(link.rate.begin(), link.rate.end(), isPlain)))
+            reader.refuse(
+                "rate= is a name of letters and digits for the gbps= beside it, as in gbps=200 rate=4xHDR");
+        table.push_back(std::move(link));
     }
 
     LineReader& reader;

@@ -26,9 +26,14 @@ template <class Row> struct Column {
 using Node = Topology::Node;
 using Link = Topology::Link;
 constexpr Column<Node> nodeColumns[] = {{"ports", &Node::ports}, {"x", &Node::x}, {"y", &Node::y}};
-constexpr Column<Link> linkColumns[] = {{"a", &Link::a},           {"aPort", &Link::aPort},
-                                        {"b", &Link::b},           {"bPort", &Link::bPort},
-                                        {"metres", &Link::metres}, {"cycles", &Link::cycles}};
+constexpr Column<Link> linkColumns[] = {{"a", &Link::a},
+                                        {"aPort", &Link::aPort},
+                                        {"b", &Link::b},
+                                        {"bPort", &Link::bPort},
+                                        {"metres", &Link::metres},
+                                        {"cycles", &Link::cycles},
+                                        {"nanoseconds", &Link::nanoseconds},
+                                        {"gbps", &Link::gbps}};
 
 /// Calls `use` with the rows and the columns of a table.
 template <class Use> auto withTable(const Topology& wiring, const std::string& table, Use use)
@@ -76,7 +81,11 @@ void writeNames(std::ostream& out, const std::vector<Node>& nodes)
     writeColumn(out, "name", nodes, [&](const Node& node) { writeJsonString(out, node.name); });
 }
 
-void writeNames(std::ostream& /*out*/, const std::vector<Link>& /*nameless*/) {}
+void writeNames(std::ostream& out, const std::vector<Link>& links)
+{
+    out << ',';
+    writeColumn(out, "rate", links, [&](const Link& link) { writeJsonString(out, link.rate); });
+}
 
 } // namespace
 

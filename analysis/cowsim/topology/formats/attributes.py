@@ -7,6 +7,7 @@ from typing import Any
 
 from cowsim.errors import InputError
 from cowsim.topology.draft import Cable, Device, Draft, is_whole_number
+from cowsim.topology.rates import Rate, parse_rate
 
 Attributes = Mapping[str, str]
 
@@ -14,7 +15,10 @@ _METRES = ("metres", "meters", "length_m", "length (m)")
 _WITHOUT_UNIT = ("length", "cable_length", "distance", "latency", "delay")
 _SOURCE_PORT = ("source_port", "sourceport", "src_port", "tailport")
 _TARGET_PORT = ("target_port", "targetport", "dst_port", "headport")
-EDGE_ATTRIBUTES = frozenset((*_METRES, *_WITHOUT_UNIT, "cycles", *_SOURCE_PORT, *_TARGET_PORT))
+_NANOSECONDS = ("nanoseconds", "delay_ns", "latency_ns")
+EDGE_ATTRIBUTES = frozenset(
+    (*_METRES, *_WITHOUT_UNIT, "cycles", *_NANOSECONDS, "gbps", "rate", *_SOURCE_PORT, *_TARGET_PORT)
+)
 
 
 def _first(attributes: Attributes, names: tuple[str, ...]) -> str:
@@ -51,11 +55,24 @@ def add_edge(
             cable.metres = _length(draft, metres, line)
         if attributes.get("cycles"):
             cable.cycles = draft.whole_number(attributes["cycles"], "cycles", line)
+        if nanoseconds := _first(attributes, _NANOSECONDS):
+            cable.nanoseconds = _length(draft, nanoseconds, line)
+        if (rate := attributes.get("rate", "")).lower().endswith(("dr", "dr10")):
+            cable.rate = read_rate(draft, rate, line)
+        elif attributes.get("gbps"):
+            cable.rate = read_rate(draft, attributes["gbps"], line)
         if not (cable.metres or cable.cycles) and (vague := attributes.keys() & _WITHOUT_UNIT):
             draft.warn(
                 f"ignored {min(vague)}, whose unit is unknown; call it metres or cycles to use it", line
             )
     draft.add_cable(cable)
+
+
+def read_rate(draft: Draft, text: str, line: int | None) -> Rate:
+    try:
+        return Rate() if text in ("0", "0.0") else parse_rate(text)
+    except ValueError as error:
+        draft.refuse(str(error), line)
 
 
 def _length(draft: Draft, text: str, line: int | None) -> float:

@@ -11,6 +11,8 @@ from cowsim.building.queries import NedLink, NedModule, ned_defaults, ned_networ
 from cowsim.errors import InputError
 from cowsim.ned.faults import UnsupportedError
 from cowsim.topology.draft import Cable, Device, Draft
+from cowsim.topology.formats.attributes import read_rate
+from cowsim.topology.rates import Rate
 
 _OURS = {"cowsim.contract.ISwitch": False, "cowsim.myrinet.Host": True}
 _SWITCH_WORD = re.compile(r"switch|router|bridge|hub|crossbar", re.IGNORECASE)
@@ -18,6 +20,8 @@ _HOST_WORD = re.compile(r"host|server|client|computer|terminal|endpoint|hca", re
 _PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
 # As an export records the names that NED has no place for.
 _NAME = re.compile(r'^[ \t]*// (\w+\[\d+\]) is ("(?:[^"\\\x00-\x1f]|\\["\\])*")[ \t]*$', re.MULTILINE)
+_RATE = re.compile(r"; // rate (\S+)\s*$")
+_IN_CYCLES = re.compile(r"\* ?parent\.cycle\b")
 
 
 def read(text: str, draft: Draft) -> None:
@@ -37,7 +41,9 @@ def read(text: str, draft: Draft) -> None:
         draft.add_device(name, Device(shown, is_host[name], None, ports))
 
     cable, cycle = ned_defaults("cowsim.myrinet.Cable"), ned_defaults("cowsim.networks.MyrinetBase")["cycle"]
+    rows = dict(enumerate(text.split("\n"), 1))
     for link in network.links:
+        written = rows.get(link.line or 0, "")
         arc = Cable(link.source, link.target, link.line, directed=True)
         if link.source in ours and link.target in ours:
             arc.a_port, arc.b_port = link.source_index, link.target_index
@@ -46,6 +52,12 @@ def read(text: str, draft: Draft) -> None:
             arc.metres = length
         if delay and not math.isclose(delay, length * float(cable["delayPerMetre"])):
             arc.cycles = math.ceil(round(delay / float(cycle), 6))
+            if not _IN_CYCLES.search(written):
+                arc.nanoseconds = round(delay * 1e9, 3)
+        if datarate := float(link.channel.get("datarate", 0)):
+            arc.rate = Rate(datarate / 1e9)
+        elif comment := _RATE.search(written):
+            arc.rate = read_rate(draft, comment[1], link.line)
         draft.add_cable(arc)
 
 

@@ -22,7 +22,7 @@ def test_a_firmware_of_ones_own_changes_the_priority(tmp_path):
     call(COWSIM_RUN, "-u", "Cmdenv", cwd=folder)
     paper, fair = (pd.read_csv(folder / f"{name}.csv") for name in ("ItbFirmware", "FairFirmware"))
     assert list(paper.sort_values("delivered").packet) == [0, 1, 2, 3, 4]
-    assert paper.injected[4] - fair.injected[4] == 2 * (1 + 3 + 100)  # two in-transit packets
+    assert list(fair.sort_values("delivered").packet) == [0, 1, 4, 2, 3]
 
 
 @pytest.mark.omnetpp

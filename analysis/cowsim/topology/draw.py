@@ -35,7 +35,7 @@ def draw_network(
     if count == 0:
         axes.text(0.5, 0.5, "no switches", ha="center", transform=axes.transAxes)
         return
-    places = _places(topology)
+    places = switch_places(topology)
     lines = LineCollection(_curves(topology, places), colors=_LINK, linewidths=min(1.0, 12 / count**0.5))
     axes.add_collection(lines)
     if link_use is not None and topology.links:
@@ -63,7 +63,7 @@ def draw_network(
     axes.margins(0.06)
 
 
-def _places(topology: Topology) -> NDArray[np.float64]:
+def switch_places(topology: Topology) -> NDArray[np.float64]:
     canvas = np.array([(switch.x, -switch.y) for switch in topology.switches], dtype=float)
     if (
         topology.source.lower().startswith(_LAID_OUT_BY_GENERATOR)

@@ -19,6 +19,8 @@ class Identity(NamedTuple):
     guid: int
     ports: tuple[Address, ...]
     """Of a switch, its port 0 alone. Of a host, one for each cable, at the place of our port number."""
+    seat: tuple[int, int] | None = None
+    """Of an aggregation node, the GUID of its switch and its port there."""
 
 
 @dataclass(frozen=True)

@@ -83,11 +83,17 @@ class Fabric:
         if inside:
             text = f"{len(inside)} aggregation node(s) are part of their switch, and do not count as hosts"
             self.draft.warn(text, next(iter(inside.values())).line)
+        seats = {
+            own[0]: (self.nodes[other[0]].guid, other[1])
+            for ends in self._arcs
+            for own, other in (ends, ends[::-1])
+            if own[0] in inside and other[0] in self.nodes
+        }
         for key, node in self.nodes.items():
             if not node.is_host:
                 node.set_address(0, node.guid)
             if key in inside:
-                self.draft.aggregation_nodes.append(node.identity())
+                self.draft.aggregation_nodes.append(node.identity()._replace(seat=seats.get(key)))
                 continue
             # Descriptions repeat, so the GUID stays in the name. Ports count from 1.
             name = f"{node.description} ({node.label})" if node.description else node.label

@@ -59,7 +59,7 @@ def _settings(row: str, draft: Draft, line: int) -> dict[str, str]:
     return settings
 
 
-def expand_hostlist(hostlist: str, draft: Draft, line: int) -> list[str]:
+def expand_hostlist(hostlist: str, draft: Draft, line: int | None) -> list[str]:
     """ "a[08-10],b" is a08, a09, a10 and b. A name that repeats counts once."""
     if _NAME_PATTERN.sub("", hostlist).strip(","):
         draft.refuse(f"the brackets of {hostlist!r} do not match", line)
@@ -74,7 +74,7 @@ def expand_hostlist(hostlist: str, draft: Draft, line: int) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def _numbers(ranges: str, draft: Draft, line: int) -> list[str]:
+def _numbers(ranges: str, draft: Draft, line: int | None) -> list[str]:
     numbers: list[str] = []
     for text in ranges.split(","):
         span = _RANGE.fullmatch(text)

@@ -1,0 +1,1 @@
+"""`cowsim audit`: what is wrong with a fabric, and what it can carry."""

@@ -1,0 +1,1 @@
+"""A subnet manager's tables: reading them, following them, and writing our own."""

@@ -16,7 +16,7 @@ from typing import Literal, Unpack
 
 import pandas as pd
 
-from cowsim.campaign import Job, run_campaign
+from cowsim.campaign import Job, holding, run_campaign
 from cowsim.cluster.compare import (
     DEFAULT_SEEDS,
     ComparisonPlan,
@@ -28,7 +28,7 @@ from cowsim.cluster.experiment import experiment
 from cowsim.cluster.point import simulate_point
 from cowsim.cluster.replay import replay_trace
 from cowsim.cluster.settings import Options, kernel_of, run_overrides
-from cowsim.errors import InputError
+from cowsim.errors import InputError, optional_extra
 from cowsim.kernels import Kernel
 from cowsim.results import PathLike, Results
 from cowsim.routing import ITB as ITB
@@ -164,7 +164,10 @@ def bounds(
     rows = [
         {"routing": label, **{key: getattr(found, key) for key in keys}} for label, found in surveys.items()
     ]
-    return pd.DataFrame(rows).assign(lp_bound=concurrent_flow(next(iter(surveys.values()))) or math.nan)
+    lp_bound = None
+    with optional_extra("the LP bound"):
+        lp_bound = concurrent_flow(next(iter(surveys.values())))
+    return pd.DataFrame(rows).assign(lp_bound=lp_bound or math.nan)
 
 
 def run(
@@ -182,13 +185,14 @@ def run(
 ) -> Results:
     """As `cowsim run`, with `runs` for -r. Failed runs are raised once the others have finished."""
     job = Job(Path(ini), config, str(runs), run_overrides(set, seed))
-    campaign = run_campaign([job], Path(out), kernel_of({"kernel": kernel}), jobs, scheduler, progress)
-    campaign.check_any_run(job)
-    for warning in campaign.warnings:
-        logging.getLogger("cowsim").warning("%s", warning)
-    if campaign.failures:
-        campaign.check()
-    return campaign.load()
+    with holding(Path(out)):
+        campaign = run_campaign([job], Path(out), kernel_of({"kernel": kernel}), jobs, scheduler, progress)
+        campaign.check_any_run(job)
+        for warning in campaign.warnings:
+            logging.getLogger("cowsim").warning("%s", warning)
+        if campaign.failures:
+            campaign.check()
+        return campaign.load()
 
 
 def topology_info(

@@ -5,7 +5,7 @@ import errno
 import os
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from cowsim.errors import InputError
@@ -50,11 +50,12 @@ def replacing(path: Path) -> Iterator[Path]:
         yield partial
         partial.replace(target)
     except OSError as error:
-        if error.filename in (partial, str(partial)):
+        if error.filename in (partial, str(partial)) or (error.filename is None and error.errno):
             error.filename = str(path)
         raise
     finally:
-        partial.unlink(missing_ok=True)
+        with suppress(OSError):  # where it could not be made, it cannot be removed either
+            partial.unlink()
 
 
 def write_text(path: Path, text: str) -> None:

@@ -1,12 +1,17 @@
 """A command replaces all of its output files or none, and never an input."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from cowsim.errors import InputError
 from cowsim.files import replacing
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Content = str | bytes | Callable[[Path], object]
 
@@ -21,6 +26,16 @@ def refuse_overwriting(
             if os.path.realpath(path) in taken:
                 raise InputError(f"{setting}: this command already uses {path}; write to another file")
             taken.add(os.path.realpath(path))
+
+
+def _inert(cell: Any) -> Any:
+    looks_like_formula = isinstance(cell, str) and re.match(r"[=@\t\r]|[+-](?![\d.]+$)", cell)
+    return f"'{cell}" if looks_like_formula else cell
+
+
+def csv_text(frame: "pd.DataFrame") -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    return frame.map(_inert).to_csv(index=False, lineterminator="\n")
 
 
 def write_together(files: Mapping[Path, Content]) -> None:

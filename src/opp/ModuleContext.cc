@@ -45,6 +45,12 @@ SimTime delayOf(cChannel& channel)
 {
     if (channel.isDisabled())
         throw InputError(channel.getFullPath(), "a disabled channel is not modelled; leave the cable out");
+    for (const char* name : {"datarate", "ber", "per"})
+        if (channel.hasPar(name) && channel.par(name).doubleValue() != 0)
+            throw InputError(channel.getFullPath(),
+                             std::string(name) +
+                                 " would have no effect: the models take their rates from the " +
+                                 "fabric, and lose nothing to errors; use a Cable");
     return channel.hasPar("delay") ? SimTime(channel.par("delay").doubleValue()) : SimTime::ZERO;
 }
 

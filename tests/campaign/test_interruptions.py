@@ -66,15 +66,17 @@ def test_a_lost_local_worker_is_replaced(sweep, undisturbed):
     assert sweep.tables() == undisturbed
 
 
-def test_two_campaigns_may_share_a_folder(sweep, undisturbed):
+def test_a_second_campaign_waits_for_the_folder_and_says_so(sweep, undisturbed, caplog):
     os.mkfifo(gate := sweep.notes / "gate")
     sweep.before(3, f'read line < "{gate}"')
     with ThreadPoolExecutor() as threads:
         first = threads.submit(sweep.run)
         with gate.open("w"):
-            second = sweep.run()
-        assert first.result().files == second.files
-    assert (second.reused, second.simulated) == (3, 3)
+            second = threads.submit(sweep.run)
+            sweep.until(lambda: f"another command is using {sweep.out}; waiting" in caplog.text)
+            assert sweep.finished() == 3
+        assert first.result().files == second.result().files
+    assert (first.result().simulated, second.result().reused) == (6, 6)
     assert sweep.tables() == undisturbed
 
 

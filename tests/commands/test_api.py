@@ -108,7 +108,7 @@ def test_set_wins_in_the_bounds_as_in_a_simulation(caplog):
 
     assert bounds("*.host[*].source.bytes=512B") == bounds(bytes=512) != bounds()
     assert bounds('*.host[*].routing="UD_ITB"') == bounds(routing="UD_ITB") != bounds()
-    assert bounds("**.routingDelay=300ns", routing_cycles=1) == bounds(routing_cycles=48)
+    assert bounds("**.routingDelay=300ns") == bounds(routing_cycles=48)
     assert not caplog.text
     bounds('*.host[99].routing="UD"')
     assert "matches nothing" in caplog.text

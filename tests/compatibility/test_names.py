@@ -1,6 +1,7 @@
 """A program written against the release finds every name that it uses."""
 
 import importlib
+import re
 from functools import reduce
 
 import pytest
@@ -13,6 +14,7 @@ RELEASE = recorded("surface")
 
 def takes(today, then):
     """Whether every call that the released arguments allowed is still valid."""
+    today, then = (re.sub(r"\b_\w+=", "", text) for text in (today, then))  # private ones
     (old_placed, _, old_named), (placed, _, named) = (text.partition("*") for text in (then, today))
     old, new = (f"{a} {b}".split() for a, b in ((old_placed, old_named), (placed, named)))
     old_order, order = (text.replace("=", "").split() for text in (old_placed, placed))

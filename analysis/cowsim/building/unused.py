@@ -11,6 +11,7 @@ from functools import lru_cache, reduce
 from pathlib import Path
 
 from cowsim.building.built import Built, build_network
+from cowsim.building.conditions import unread_parameters
 from cowsim.building.scope import Keys
 from cowsim.errors import InputError
 from cowsim.ini.options import FILE_OPTIONS, RECORDING_OPTIONS, kind_of, last_name
@@ -232,4 +233,4 @@ def review_keys(built: Built, ned_path: tuple[Path, ...]) -> list[str]:
             continue
         if kind not in RECORDING_OPTIONS or last_name(entry.key.removesuffix(f".{kind}")) not in ("*", "**"):
             warnings += _idle_key(entry, kind, built, ned_path)
-    return [*warnings, *_idle_ned_patterns(built)]
+    return [*warnings, *_idle_ned_patterns(built), *unread_parameters(built)]

@@ -17,6 +17,7 @@ from cowsim.campaign.store import Store, result_names, still_holds
 from cowsim.campaign.tasks import PlannedRun, Prepared, Task
 from cowsim.errors import CowsimError, DeadlockError, InputError
 from cowsim.kernels import Kernel
+from cowsim.ned.library import environment_ned_path
 
 if TYPE_CHECKING:
     from cowsim.campaign.remote import RemotePool
@@ -31,7 +32,7 @@ def plan_runs(
     for folder in ned_path:
         if not Path(folder).is_dir():
             raise InputError("this part of the NED path is not a folder", folder)
-    folders = [Path(folder).resolve() for folder in ned_path]
+    folders = [Path(folder).resolve() for folder in (*ned_path, *environment_ned_path())]
     if Kernel(kernel) is Kernel.OMNETPP:
         from cowsim.campaign.omnetpp import plan
     else:
@@ -231,8 +232,6 @@ def run_campaign(
         raise InputError(f"-j: {workers} is not a number of runs at once; leave it out for all cores")
     start = time.perf_counter()
     runs = plan_runs([writing_into(Path(out), job) for job in jobs], kernel, libraries, ned_path)
-    if Path(out).exists() and not Path(out).is_dir():
-        raise InputError("results need a folder, and this is a file", out)
     store = Store(Path(out))
     with ExitStack() as stack:
         stack.enter_context(store.opened())

@@ -1,34 +1,50 @@
 """Runs under OMNeT++'s Cmdenv, which lists and resolves them itself, so any model will do."""
 
+import glob
+import os
 import re
 import shutil
-import sys
 import time
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from cowsim import paths
 from cowsim.campaign import resultdir
 from cowsim.campaign.digests import ABSENT, cache_key, file_digest, file_digests, text_digest
 from cowsim.campaign.extension import inet_extension
+from cowsim.campaign.libraries import library_file, library_files, linked_stamps, loader_path
+from cowsim.campaign.omnetpp_options import option_in, parameter_keys, review_options
 from cowsim.campaign.processes import ending, run_program
 from cowsim.campaign.records import Job
-from cowsim.campaign.tasks import SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Prepared, Task
+from cowsim.campaign.tasks import (
+    CONSOLE_LOG,
+    EVENT_LOG,
+    SCALARS,
+    SNAPSHOTS,
+    VECTORS,
+    Mirror,
+    Outcome,
+    PlannedRun,
+    Prepared,
+    Task,
+)
 from cowsim.errors import CowsimError, InputError
 from cowsim.files import read_text
 from cowsim.ini.runs import Run
 from cowsim.manifest import Manifest, resolve
+from cowsim.ned.library import NED_PATH_VARIABLES
 from cowsim.resultfile import unquote
 
-_LIBRARY_SUFFIX = ".dylib" if sys.platform == "darwin" else ".so"
 _STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 _INCLUDE = re.compile(r"^include[ \t]+(.+?)[ \t]*(?:#.*)?$", re.MULTILINE)
 _RUN = re.compile(r"^Run (\d+): (.*)$", re.MULTILINE)
 _VARIABLE = re.compile(r'\$(\w+)=((?:"(?:[^"\\]|\\.)*"|.)*?)(?=, \$|$)')
 _ON_INET = re.compile(r"^\tnetwork = cowsim_inet\.", re.MULTILINE)
 _DEADLOCK = re.compile(r"^<!> (deadlock .*?)(?: -- |\Z)", re.MULTILINE | re.DOTALL)
+_MISMATCH = re.compile(r"^<!> (Fingerprint mismatch.*)$", re.MULTILINE)
 
 
 def _opp_run() -> Path:
@@ -41,26 +57,16 @@ def _opp_run() -> Path:
     return Path(program).absolute()
 
 
-def _library_file(library: Path) -> Path | None:
-    """A library is named by its file or, as for opp_run, without "lib" and the suffix."""
-    candidates = (library, library.with_name(f"lib{library.name}{_LIBRARY_SUFFIX}"))
-    return next((file.absolute() for file in candidates if file.is_file()), None)
+def _environment(required_keys: Sequence[str] = ()) -> dict[str, str]:
+    """The NED path of the environment is on the command line already. See src/opp/RequiredKeys.cc."""
+    inherited = {name: value for name, value in os.environ.items() if name not in NED_PATH_VARIABLES}
+    return inherited | {"COWSIM_REQUIRED_KEYS": " ".join(required_keys)}
 
 
-def _library_files(libraries: Iterable[Path]) -> list[Path]:
-    own = _library_file(paths.ROOT / "src" / "cowsim")
-    if own is None:
-        missing = f"src/libcowsim{_LIBRARY_SUFFIX}"
-        raise InputError(
-            f"--kernel omnetpp needs the model library {missing}; run make omnetpp in a checkout"
-        )
-    files = [own]
-    for library in libraries:
-        file = _library_file(library)
-        if file is None:
-            raise InputError("no such library", library)
-        files.append(file)
-    return list(dict.fromkeys(files))
+def _ned_files(folders: Iterable[Path]) -> list[Path]:
+    """Through symbolic links too, which OMNeT++ follows and `Path.rglob` does not."""
+    search = partial(glob.glob, "**/*.ned", recursive=True)
+    return [folder / name for folder in folders for name in search(root_dir=folder)]
 
 
 def _has_inet(ned_path: Iterable[Path]) -> bool:
@@ -97,7 +103,7 @@ class Invocation:
 
     def command(self, mirror: Mirror, own_options: Sequence[str], overrides: Sequence[str]) -> list[str]:
         command = [str(_opp_run()), "-u", "Cmdenv", "-s", "-f", str(mirror.place(self.ini_files[0]))]
-        command += ["-c", self.job.config, *own_options]
+        command += ["-c", self.job.config]
         for library in self.libraries:
             command += ["-l", str(library.with_name(library.stem.removeprefix("lib")))]
         for folder in self.ned_path:
@@ -107,7 +113,7 @@ class Invocation:
             command += ["-x", "cowsim_inet"]
         # Of two options with one key OMNeT++ takes the last, and an ini file the first.
         lines = (line.partition("=") for line in reversed(overrides))
-        return command + [f"--{key.strip()}={value.strip()}" for key, _, value in lines]
+        return [*command, *(f"--{key.strip()}={value.strip()}" for key, _, value in lines), *own_options]
 
 
 @dataclass(frozen=True)
@@ -116,6 +122,8 @@ class OmnetppTask(Task):
     number: int
     # Files that the run may write, or read if they exist: their digests before it starts.
     watched: Mapping[Path, str]
+    required_keys: Sequence[str] = ()  # each must give some parameter its value
+    keeps_console: bool = False
 
     def shipped_files(self) -> Iterable[Path]:
         return [*self.inputs, *(path for path, digest in self.watched.items() if digest != ABSENT)]
@@ -125,6 +133,9 @@ class OmnetppTask(Task):
         own_options += [
             f'--output-scalar-file="{scratch / SCALARS}"',
             f'--output-vector-file="{scratch / VECTORS}"',
+            f'--eventlog-file="{scratch / EVENT_LOG}"',
+            f'--snapshot-file="{scratch / SNAPSHOTS}"',
+            "--fname-append-host=false",
         ]
         overrides = self.invocation.job.overrides
         if mirror.root:
@@ -132,7 +143,7 @@ class OmnetppTask(Task):
         written_before = {path: _written_at(mirror.place(path)) for path in self.watched}
         start = time.perf_counter()
         command = self.invocation.command(mirror, own_options, overrides)
-        done = run_program(command, mirror.place(self.invocation.folder))
+        done = run_program(command, mirror.place(self.invocation.folder), _environment(self.required_keys))
         outcome = Outcome(simulate_seconds=time.perf_counter() - start)
         message = _error_text(mirror.hide(done.stderr))
         deadlock = _DEADLOCK.search(done.stdout)
@@ -140,6 +151,10 @@ class OmnetppTask(Task):
             raise InputError(message)
         if done.returncode != 0 or not (scratch / SCALARS).is_file():
             raise CowsimError(f"OMNeT++ {ending(done.returncode)} and left no results\n{message}".strip())
+        if mismatch := _MISMATCH.search(done.stdout):
+            raise CowsimError(mismatch[1])
+        if self.keeps_console:
+            (scratch / CONSOLE_LOG).write_text(mirror.hide(done.stdout), encoding="utf-8")
         _drop_if_without_data(scratch / VECTORS)
         outcome.deadlock = deadlock[1] if deadlock else ""
         for path, before in written_before.items():
@@ -198,11 +213,10 @@ class OmnetppRun(PlannedRun):
                 raise
             return None
 
-    def _listed(self, option: str, separators: str) -> list[Path]:
+    def _listed(self, option: str, separators: str, elsewhere: Sequence[Path] = ()) -> list[Path]:
         """The paths that an option may mean. It may stand in any of the ini files."""
-        match = re.search(rf"^\t{option} = (.*)$", self.settings, re.MULTILINE)
-        names = re.findall(f'[^"{separators}]+', match[1]) if match else []
-        folders = dict.fromkeys(file.parent for file in self.invocation.ini_files)
+        names = re.findall(f'[^"{separators}]+', option_in(self.settings, option))
+        folders = dict.fromkeys([*(file.parent for file in self.invocation.ini_files), *elsewhere])
         return [(folder / name.strip()).resolve() for folder in folders for name in names]
 
     def _named_files(self, folders: Collection[Path]) -> tuple[set[Path], set[Path]]:
@@ -213,14 +227,15 @@ class OmnetppRun(PlannedRun):
         return _named_paths(self.settings, folders) - written, written
 
     def prepare(self) -> Prepared:
+        warnings = review_options(self.job, self.settings)
         invocation = self.invocation
         home = invocation.ini_files[0].parent
         folders = [*invocation.ned_path, *self._listed("ned-path", ";:")]
         if any(home.glob("*.ned")) and not any(map(home.is_relative_to, folders)):
             invocation = replace(invocation, ned_path=[*invocation.ned_path, home])
             folders.append(home)
-        inputs = file_digests(file for folder in folders for file in folder.rglob("*.ned"))
-        loaded = filter(None, map(_library_file, self._listed("load-libs", " ")))
+        inputs = file_digests(_ned_files(folders))
+        loaded = filter(None, map(library_file, self._listed("load-libs", " ", loader_path())))
         installed = file_digests([*invocation.libraries, *loaded])
         watched = file_digests(invocation.ini_files)
         manifest = self._resolved()
@@ -232,23 +247,40 @@ class OmnetppRun(PlannedRun):
             # Such a model may open files from the working folder, which by custom is the ini file's.
             invocation = replace(invocation, folder=home)
             read, written = self._named_files({file.parent for file in watched})
+            for file in _ned_files(
+                folder for folder in folders if folder != paths.NED and not _has_inet([folder])
+            ):
+                read |= _named_paths(file.read_text(errors="replace"), {file.parent, home}) - written
             watched |= file_digests(read)
         kernel = text_digest(file_digest(_opp_run()), *installed.values())
-        key = cache_key(text_digest(kernel, self.label, self.settings), inputs | watched)
+        key = cache_key(
+            text_digest(kernel, self.label, self.settings),
+            inputs | watched | linked_stamps([_opp_run(), *installed]),
+        )
         watched |= dict.fromkeys(written, ABSENT)
         task = OmnetppTask(
-            key, f"omnetpp-{kernel[:12]}", inputs, installed, invocation, self.run.number, watched
+            key,
+            f"omnetpp-{kernel[:12]}",
+            inputs,
+            installed,
+            invocation,
+            self.run.number,
+            watched,
+            required_keys=() if manifest else parameter_keys(self.job.overrides),
+            keeps_console=option_in(self.settings, "cmdenv-redirect-output") == "true",
         )
-        return Prepared(task, None, manifest.warnings if manifest else ())
+        return Prepared(
+            task, None, tuple(dict.fromkeys([*warnings, *(manifest.warnings if manifest else ())]))
+        )
 
 
 def plan(job: Job, libraries: Sequence[Path], ned_path: Sequence[Path]) -> list[PlannedRun]:
     _opp_run()
     ini = job.ini.resolve()
     folders = [paths.NED, *ned_path]
-    invocation = Invocation(job, _ini_files(ini), _library_files(libraries), folders, Path.cwd())
+    invocation = Invocation(job, _ini_files(ini), library_files(libraries), folders, Path.cwd())
     query = ["-q", "runconfig", *(["-r", job.run_filter] if job.run_filter else [])]
-    done = run_program(invocation.command(Mirror(), query, job.overrides), ini.parent)
+    done = run_program(invocation.command(Mirror(), query, job.overrides), ini.parent, _environment())
     if done.returncode != 0:
         raise InputError(_error_text(done.stderr) or f"OMNeT++ {ending(done.returncode)}", job.ini)
     if _ON_INET.search(done.stdout) and not _has_inet(ned_path):

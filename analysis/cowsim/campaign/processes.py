@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
@@ -20,7 +20,9 @@ _GUARD = ("/bin/sh", "-c", "read line; kill -s KILL -- -$$")
 FORKING = threading.Lock()
 
 
-def run_program(command: Sequence[str | Path], folder: Path) -> subprocess.CompletedProcess[str]:
+def run_program(
+    command: Sequence[str | Path], folder: Path, environment: Mapping[str, str] | None = None
+) -> subprocess.CompletedProcess[str]:
     with FORKING:
         guard = subprocess.Popen(_GUARD, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, process_group=0)
     with guard:
@@ -28,6 +30,7 @@ def run_program(command: Sequence[str | Path], folder: Path) -> subprocess.Compl
             process = subprocess.Popen(
                 command,
                 cwd=folder,
+                env=environment,
                 stdin=DEVNULL,
                 stdout=PIPE,
                 stderr=PIPE,

@@ -1,6 +1,5 @@
 """A campaign's folder: result files by run, and below `.cache` the results of each simulation by key."""
 
-import fcntl
 import glob
 import shutil
 import subprocess
@@ -16,8 +15,9 @@ from typing import IO
 
 from cowsim import __version__, paths
 from cowsim.campaign.digests import text_digest
-from cowsim.campaign.tasks import SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Task
-from cowsim.errors import CowsimError, InputError
+from cowsim.campaign.locking import CACHE, holding
+from cowsim.campaign.tasks import LOGS, SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Task
+from cowsim.errors import CowsimError, system_error
 from cowsim.files import replacing
 from cowsim.ini.runs import Run
 from cowsim.resultfile import OUTDATED, quote, split
@@ -25,7 +25,8 @@ from cowsim.resultfile import OUTDATED, quote, split
 _HEADER_KINDS = (b"version ", b"run ", b"attr ", b"itervar ", b"config ")
 _VOLATILE = ("attr datetime", "attr processid ")
 _STAMPS = ("attr cowsimKernel ", "attr cowsimVersion ")
-_DROPPED = ("run ", *_STAMPS, "config output-scalar-file ", "config output-vector-file ")
+_OWN_FILES = ("output-scalar", "output-vector", "eventlog", "snapshot")
+_DROPPED = ("run ", *_STAMPS, *(f"config {kind}-file " for kind in _OWN_FILES))
 _LONGEST_NAME = 200
 
 
@@ -66,19 +67,15 @@ def _read_header(stream: IO[bytes]) -> tuple[list[str], bytes]:
 class Store:
     def __init__(self, out: Path) -> None:
         self.out = out.absolute()
-        self._cache = self.out / ".cache"
+        self._cache = self.out / CACHE
         self._scratch = self._cache / "scratch"
 
     @contextmanager
     def opened(self) -> Iterator[None]:
-        """Several campaigns may share a folder. One that finds itself alone clears what killed ones left."""
-        self._cache.mkdir(parents=True, exist_ok=True)
-        with (self._cache / "lock").open("a+") as lock:
-            with suppress(OSError):
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        """Waits until no other command uses the folder, and clears what killed ones left."""
+        with holding(self.out) as is_alone:
+            if is_alone:
                 shutil.rmtree(self._scratch, ignore_errors=True)
-            with suppress(OSError):  # some network file systems have no locks
-                fcntl.flock(lock, fcntl.LOCK_SH)
             self._scratch.mkdir(exist_ok=True)
             yield
 
@@ -150,6 +147,12 @@ class Store:
             files[SCALARS].parent.mkdir(exist_ok=True)
             if VECTORS not in members:
                 files[VECTORS].unlink(missing_ok=True)
+            for member in LOGS:
+                log = (self.out / name).with_suffix(Path(member).suffix)
+                if member in members:
+                    _deliver(bundle.open(member), log)
+                elif SCALARS in stale and files[SCALARS].exists():
+                    log.unlink(missing_ok=True)  # of the run that this one replaces
             for member in stale:  # the .sca file last, as it marks a finished run
                 (scratch / member).replace(files[member])
             self._mark(name, lines[1]).unlink(missing_ok=True)
@@ -186,7 +189,7 @@ def _deliver(content: IO[bytes], destination: Path) -> None:
         with replacing(destination) as partial, partial.open("wb") as copy:
             shutil.copyfileobj(content, copy)
     except OSError as error:
-        raise InputError(f"cannot write: {error.strerror}", destination) from None
+        raise system_error(error, "cannot write: ", destination) from None
 
 
 def _is_current(path: Path, stored: IO[bytes], run_line: str) -> bool:

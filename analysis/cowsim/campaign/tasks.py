@@ -20,6 +20,10 @@ from cowsim.resultfile import split
 
 SCALARS = "scalars.sca"
 VECTORS = "vectors.vec"
+EVENT_LOG = "events.elog"
+CONSOLE_LOG = "console.out"
+SNAPSHOTS = "snapshots.sna"
+LOGS = (EVENT_LOG, CONSOLE_LOG, SNAPSHOTS)  # what OMNeT++ may write besides
 _OUTCOME = "outcome.json"
 
 
@@ -62,7 +66,7 @@ class Task(ABC):
 
     @abstractmethod
     def launch(self, scratch: Path, mirror: Mirror) -> Outcome:
-        """Leaves SCALARS, perhaps VECTORS, and the outcome's outputs in the scratch folder."""
+        """Leaves SCALARS, perhaps VECTORS and LOGS, and the outcome's outputs in the scratch folder."""
 
     def shipped_files(self) -> Iterable[Path]:
         return self.inputs
@@ -79,7 +83,7 @@ class Task(ABC):
             path, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False
         ) as bundle:
             bundle.writestr(_OUTCOME, json.dumps(asdict(outcome)))
-            for name in (SCALARS, VECTORS, *outcome.outputs):
+            for name in (SCALARS, VECTORS, *LOGS, *outcome.outputs):
                 if (scratch / name).is_file():
                     bundle.write(scratch / name, name)
         return path

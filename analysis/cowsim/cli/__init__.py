@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from cowsim.errors import CowsimError, InputError
+from cowsim.errors import CowsimError, system_error
 
 COMMANDS = (
     "reproduce",
@@ -48,5 +48,6 @@ def main() -> None:
         print(f"cowsim: {error}", file=sys.stderr)
         sys.exit(error.exit_status)
     except OSError as error:
-        print(f"cowsim: {InputError(error.strerror or str(error), error.filename)}", file=sys.stderr)
-        sys.exit(InputError.exit_status)
+        told = system_error(error)
+        print(f"cowsim: {told}", file=sys.stderr)
+        sys.exit(told.exit_status)

@@ -48,7 +48,7 @@ def _print_summary(summary: list[Row]) -> None:
     if math.isnan(summary[0]["route_bound"]):
         print("There are no bounds for this pattern: they assume destinations that are spread evenly.")
     elif math.isnan(summary[0]["lp_bound"]):
-        print("The network is too large for the LP bound.")
+        print("There is no LP bound: the network is too large for it, or a warning says why.")
 
 
 @shared.with_shared_options

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from cowsim.campaign.contradictions import refuse_contradictions
 from cowsim.cli.options import JsonOutput, KernelChoice, Seed
 from cowsim.cli.output import print_json, print_table
 from cowsim.ini.description import (
@@ -65,7 +66,10 @@ def command(
     drawn = [("--graphs", path) for path in (graphs, *pictures.values())]
     refuse_overwriting([chosen.file], [("--out", out), *drawn])
     limit = None if largest is None else Quantity(largest, "B")
+    options = dict.fromkeys(ini_lines({"seed-set": seed or None}), "--seed")
+    options |= dict.fromkeys(ini_lines({"**.largestSize": limit}), "--largest")
     overrides = [*(settings or ()), *ini_lines({"seed-set": seed, "**.largestSize": limit})]
+    refuse_contradictions(chosen.job(overrides), options, settings or ())
     curve = run_profile(chosen, kernel, overrides)
     files: dict[Path, Content] = {out: np_out_text(curve)} if out else {}
     files |= {path: partial(_save_graph, graph, chosen.title, curve) for graph, path in pictures.items()}

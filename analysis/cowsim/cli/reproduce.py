@@ -1,11 +1,13 @@
 """`cowsim reproduce`: run studies and write their report."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cowsim.campaign.locking import holding
 from cowsim.cli.options import Jobs, JsonOutput, KernelChoice, Scheduler, Seed
 from cowsim.cli.output import print_json, print_table
 from cowsim.errors import InputError
@@ -42,22 +44,24 @@ def command(
         raise InputError("--out must name a folder, and this is a file", out)
 
     from cowsim.reproduction import read_studies, run_studies, write_studies
+    from cowsim.reproduction.gathering import RUNS_FOLDER
 
     request = Request(quick, kernel, seed, run_filter.strip())
-    if source:
-        gathered = read_studies(names, request, source, all_needed=bool(studies))
-    else:
-        try:
-            gathered = run_studies(names, request, out, jobs, scheduler)
-        except KeyboardInterrupt:
-            print("cowsim: interrupted; repeat the command to run what is missing", file=sys.stderr)
-            raise
-    for warning in gathered.campaign.warnings:
-        print(f"cowsim: warning: {warning}", file=sys.stderr)
-    for study in gathered.studies:
-        for remark in (*study.plan.not_run, *study.gaps):
-            print(f"cowsim: {study.name}: {remark}", file=sys.stderr)
-    written = write_studies(gathered, out)
+    with nullcontext() if source else holding(out / RUNS_FOLDER):
+        if source:
+            gathered = read_studies(names, request, source, all_needed=bool(studies))
+        else:
+            try:
+                gathered = run_studies(names, request, out, jobs, scheduler)
+            except KeyboardInterrupt:
+                print("cowsim: interrupted; repeat the command to run what is missing", file=sys.stderr)
+                raise
+        for warning in gathered.campaign.warnings:
+            print(f"cowsim: warning: {warning}", file=sys.stderr)
+        for study in gathered.studies:
+            for remark in (*study.plan.not_run, *study.gaps):
+                print(f"cowsim: {study.name}: {remark}", file=sys.stderr)
+        written = write_studies(gathered, out)
     (_print_json if json_output else _print_table)(gathered, written, out / "report.html")
     gathered.campaign.check()
 

@@ -10,7 +10,7 @@ from cowsim.cli.options import JsonOutput, TopologyArgument
 from cowsim.cli.output import print_json, print_table
 from cowsim.cluster.experiment import experiment
 from cowsim.cluster.settings import Options
-from cowsim.errors import InputError
+from cowsim.errors import CowsimError, optional_extra
 from cowsim.outputs import refuse_overwriting
 from cowsim.routing.bound import MOST_FLOWS, concurrent_flow
 
@@ -42,9 +42,11 @@ def command(
         analysis = bench.survey(shared.one_routing(routing, routes), size, bench.seed, out)
     values = {key: getattr(analysis, key) for key in _LABELS}
     if lp:
-        values["lp_bound"] = concurrent_flow(analysis)
-        if values["lp_bound"] is None:
-            raise InputError(f"--lp: this network needs more than the limit of {MOST_FLOWS} variables")
+        values["lp_bound"] = None
+        with optional_extra("the LP bound"):
+            values["lp_bound"] = concurrent_flow(analysis)
+            if values["lp_bound"] is None:
+                raise CowsimError(f"this network needs more than the limit of {MOST_FLOWS} variables")
     if as_json:
         print_json({**values, "cycle": analysis.cycle})
         return

@@ -13,14 +13,14 @@ from cowsim.cluster.findings import (
     FILES,
     Findings,
     Row,
-    busiest_link,
+    bottleneck,
     link_rows,
     saturation_interval,
     search_row,
 )
 from cowsim.cluster.point import point_of, routing_label
 from cowsim.cluster.settings import Options
-from cowsim.errors import InputError
+from cowsim.errors import InputError, optional_extra
 from cowsim.ini.description import (
     RunDescription,
 )
@@ -162,7 +162,9 @@ class _Comparison:
             for label, table in self.tables.items()
         }
         any_survey = next(iter(surveys.values()))[0]
-        lp_bound = concurrent_flow(any_survey) if self.is_evenly_spread() else None
+        lp_bound = None
+        with optional_extra("the LP bound"):
+            lp_bound = concurrent_flow(any_survey) if self.is_evenly_spread() else None
         network = any_survey.working_part(self.bench.network)
         summary, all_searches, all_links = [], [], []
         for (label, runs), low in zip(runs_of.items(), low_points, strict=True):
@@ -177,7 +179,7 @@ class _Comparison:
                     "lp_bound": lp_bound or math.nan,
                     **self.route_facts(surveys[label]),
                     "deadlocked": any(row["deadlocked"] for row in searches) or low["state"] == "deadlocked",
-                    **busiest_link(links),
+                    **bottleneck(links, network, runs[0]),
                     "low_load": low_load,
                     **{f"low_load_{key}": low[key] for key in _LOW_LOAD_KEYS},
                     "seed": self.seeds[0],
@@ -200,8 +202,8 @@ def compare_routings(
         refuse_overwriting(inputs, [("--out", out / name) for name in FILES])
     with experiment(topology, options, out / "runs" if out else None) as bench:
         findings = _Comparison(bench, routings, plan).findings()
-    if out:
-        from cowsim.cluster.figures import write_findings
+        if out:
+            from cowsim.cluster.figures import write_findings
 
-        write_findings(findings, out)
+            write_findings(findings, out)
     return findings

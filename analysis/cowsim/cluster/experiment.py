@@ -4,12 +4,13 @@ import logging
 import re
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from cowsim.campaign import Campaign, run_campaign, write_jobs
+from cowsim.campaign import Campaign, holding, run_campaign, write_jobs
+from cowsim.campaign.contradictions import refuse_contradictions
 from cowsim.cluster import settings
 from cowsim.cluster.fabrics import fabric_of
 from cowsim.cluster.settings import OPTION_OF_PARAMETER, Options
@@ -18,6 +19,7 @@ from cowsim.ini.description import (
     RunDescription,
     assignments_in,
 )
+from cowsim.ini.options import last_name
 from cowsim.ini.writing import ini_lines
 from cowsim.resultfile import ResultFile, RunRecords
 from cowsim.routing import Algorithm, RouteAnalysis, write_route_table
@@ -67,6 +69,8 @@ class Experiment:
             topology=self.network.cluster_spec(self.folder),
             recording=_RECORDING,
         )
+        self._option_of = {**OPTION_OF_PARAMETER, **self.fabric.option_of_parameter}
+        self._uncontradicted: set[str] = set()
         self._tables = 0
         self._warnings: list[list[str]] = []
 
@@ -91,6 +95,22 @@ class Experiment:
             for key, _ in self.given(ending):
                 raise InputError(f"--set: this command sets {key} itself; use its options, or cowsim run")
 
+    def _refuse_contradictions(self, run: RunDescription) -> None:
+        """Every run has a routing and a seed set, so --set may change the default ones."""
+        defaults = {"routing": self.fabric.default_routing, "seed-set": 0}
+        options = {
+            line: self._option_of[name]
+            for key, value in (run.assignments() if self.user_lines else {}).items()
+            if (name := last_name(key)) in self._option_of and value != defaults.get(name)
+            for line in ini_lines({key: value})
+            if line not in self._uncontradicted
+        }
+        if options:
+            with tempfile.TemporaryDirectory(prefix="cowsim-", dir=self.folder) as folder:
+                (job,) = write_jobs(Path(folder, "options.ini"), {"General": run})
+                refuse_contradictions(job, options, self.user_lines)
+            self._uncontradicted.update(options)
+
     def table_of(self, routing: Routing | Algorithm) -> Routing:
         """A Python function becomes a file of routes. It sees only the cables that work."""
         if not callable(routing):
@@ -112,6 +132,7 @@ class Experiment:
         """The routes that a run with this seed set would use."""
         run = replace(self.describe(routing), workload=settings.traffic_assignments(size, None), seed=seed)
         with self._naming_options():
+            self._refuse_contradictions(run)
             found = survey_routes(self.fabric.surveyed(run), self.kernel, out)
         self._warnings.append(list(map(self._renamed, found.warnings)))
         return found
@@ -133,6 +154,8 @@ class Experiment:
             for title, run in configs.items()
         }
         with self._naming_options():
+            for run in described.values():
+                self._refuse_contradictions(run)
             jobs = write_jobs(self.folder / f"{name}.ini", described)
             campaign = run_campaign(jobs, self.folder / "results", self.kernel, workers, scheduler, progress)
             if campaign.failures:
@@ -149,7 +172,7 @@ class Experiment:
     def _renamed(self, message: str) -> str:
         """Puts the option that the user gave in place of a line of our own files."""
         place = re.match(
-            rf"({re.escape(str(self.folder))}/\w+\.ini:\d+|command line|\S+\.ned:\d+): ", message
+            rf"({re.escape(str(self.folder))}/[\w/-]+\.ini:\d+|command line|\S+\.ned:\d+): ", message
         )
         if not place:
             return message
@@ -157,7 +180,7 @@ class Experiment:
         parameter = match[1] if (match := _PARAMETER.match(cause)) else ""
         if parameter and self.given(parameter):
             return f"--set: {cause}"
-        if option := {**OPTION_OF_PARAMETER, **self.fabric.option_of_parameter}.get(parameter):
+        if option := self._option_of.get(parameter):
             return f"{option}: {cause}"
         return f"--set: {cause}" if place[1] == "command line" and self.user_lines else cause
 
@@ -177,5 +200,6 @@ def experiment(
     """Without a folder, nothing is kept."""
     with tempfile.TemporaryDirectory(prefix="cowsim-") as temporary:
         bench = Experiment(topology, options, folder or Path(temporary))
-        yield bench
+        with holding(folder) if folder else nullcontext():
+            yield bench
         bench.log_warnings()

@@ -1,14 +1,15 @@
 """The files of `cowsim compare --out`."""
 
+import io
 import math
-from functools import partial
 from pathlib import Path
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from cowsim.cluster.findings import PICTURE_FORMATS, PICTURES, TABLES, Findings, busier_direction
-from cowsim.outputs import Content, write_together
+from cowsim.cluster.findings import FILES, PICTURE_FORMATS, PICTURES, TABLES, Findings, busier_direction
+from cowsim.errors import optional_extra
+from cowsim.outputs import Content, csv_text, write_together
 from cowsim.report.style import new_figure, series_style, styled
 from cowsim.topology.draw import draw_network
 
@@ -64,12 +65,21 @@ def _link_pictures(findings: Findings) -> Figure:
     return figure
 
 
+def _pictures(figure: Figure, name: str, out: Path) -> dict[Path, Content]:
+    streams = {kind: io.BytesIO() for kind in PICTURE_FORMATS}
+    for kind, stream in streams.items():
+        figure.savefig(stream, format=kind)
+    return {out / f"{name}.{kind}": stream.getvalue() for kind, stream in streams.items()}
+
+
 def write_findings(findings: Findings, out: Path) -> None:
     files: dict[Path, Content] = {
-        out / f"{name}.csv": pd.DataFrame(getattr(findings, name)).to_csv(index=False) for name in TABLES
+        out / f"{name}.csv": csv_text(pd.DataFrame(getattr(findings, name))) for name in TABLES
     }
-    with styled():
-        for name, figure in zip(PICTURES, (_latency_curves(findings), _link_pictures(findings)), strict=True):
-            for kind in PICTURE_FORMATS:
-                files[out / f"{name}.{kind}"] = partial(figure.savefig, format=kind)
-        write_together(files)
+    for name, draw in zip(PICTURES, (_latency_curves, _link_pictures), strict=True):
+        with optional_extra(f"{name}.png"), styled():
+            files |= _pictures(draw(findings), name, out)
+    write_together(files)
+    for name in FILES:
+        if out / name not in files:
+            (out / name).unlink(missing_ok=True)  # it shows an earlier comparison

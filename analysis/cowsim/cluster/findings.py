@@ -57,11 +57,17 @@ def saturation_interval(found: Sequence[float], refused: Sequence[float]) -> flo
     return float(spread + (statistics.fmean(gaps) if gaps else 0))
 
 
-def link_rows(label: str, network: Topology, run: RunRecords) -> list[Row]:
+def _port_use(run: RunRecords) -> dict[tuple[int, int], float]:
+    """By switch and port, the share of time that it sends."""
     use = {}
     for item, value in zip(run.scalar_items, run.scalar_values, strict=True):
         if port := _PORT_USE.search(f"{item.module} {item.name}"):
             use[int(port[1]), int(port[2])] = value
+    return use
+
+
+def link_rows(label: str, network: Topology, run: RunRecords) -> list[Row]:
+    use = _port_use(run)
     return [
         {
             "routing": label,
@@ -86,3 +92,15 @@ def busiest_link(links: Sequence[Row]) -> Row:
         "busiest_link": f"{link['switch_a']}-{link['switch_b']}" if link else None,
         "busiest_link_use": busier_direction(link) if link else math.nan,
     }
+
+
+def bottleneck(links: Sequence[Row], network: Topology, run: RunRecords) -> Row:
+    """The busiest link between switches, or a busier one to a host, as that of a hot spot is."""
+    use = _port_use(run)
+    candidates = [busiest_link(links)] if links else []
+    candidates += (
+        {"busiest_link": f"{link.b}-host {link.a}", "busiest_link_use": use[link.b, link.b_port or 0]}
+        for link in network.host_links
+        if (link.b, link.b_port or 0) in use
+    )
+    return max(candidates, key=lambda row: row["busiest_link_use"], default=busiest_link(links))

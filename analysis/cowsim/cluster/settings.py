@@ -11,6 +11,7 @@ from cowsim.ini.description import (
     IniValue,
     Quantity,
     Verbatim,
+    assignments_in,
 )
 from cowsim.ini.writing import as_lines, ini_lines
 from cowsim.kernels import Kernel
@@ -37,7 +38,7 @@ class Options(TypedDict, total=False):
     itb_cycles: int | None
     stop: int | None
     go: int | None
-    set: Sequence[str]  # ini lines, which win over all other options
+    set: Sequence[str]  # ini lines; one that undoes another option is refused
     seed: int
     kernel: Kernel | Literal["embedded", "omnetpp"]
 
@@ -69,6 +70,7 @@ OPTION_OF_PARAMETER = {
     "root": "--root",
     "routing": "--routing",
     "routingDelay": "--routing-cycles",
+    "seed-set": "--seed",
     "stopMark": "--stop",
     "topology": "TOPOLOGY",
 }
@@ -121,7 +123,10 @@ def user_lines(settings: Sequence[str]) -> list[str]:
 def run_overrides(settings: Sequence[str], seed: int | None) -> list[str]:
     """The ini lines for --set and --seed of `cowsim run`."""
     seed_set = None if seed is None else Verbatim(f"{seed_of({'seed': seed})} + ${{repetition}}")
-    return [*user_lines(settings), *ini_lines({"seed-set": seed_set})]
+    lines = user_lines(settings)
+    if seed_set and "seed-set" in assignments_in(lines):
+        raise InputError("--set seed-set contradicts --seed; leave out one of them")
+    return [*lines, *ini_lines({"seed-set": seed_set})]
 
 
 def _listed(items: object) -> str:

@@ -14,7 +14,7 @@ def _names(text: str) -> frozenset[str]:
 _FOLLOWED = _names("""
     config-recording constraint description experiment-label extends iteration-nesting-order
     measurement-label ned-path network output-scalar-precision output-vector-precision repeat
-    replication-label seed-set sim-time-limit warmup-period
+    record-vector-results replication-label seed-set sim-time-limit warmup-period
 """)
 # Display, debugging, and where files go. Our models draw from streams of their own, so the options of
 # OMNeT++'s generators change nothing under either kernel.
@@ -23,18 +23,19 @@ _HARMLESS = _names("""
     cmdenv-event-banner-details cmdenv-event-banners cmdenv-express-mode cmdenv-extra-stack cmdenv-fake-gui
     cmdenv-fake-gui-after-event-probability cmdenv-fake-gui-before-event-probability
     cmdenv-fake-gui-on-hold-numsteps cmdenv-fake-gui-on-hold-probability cmdenv-fake-gui-on-simtime-numsteps
-    cmdenv-fake-gui-on-simtime-probability cmdenv-fake-gui-seed cmdenv-interactive cmdenv-log-prefix
-    cmdenv-output-file cmdenv-performance-display cmdenv-redirect-output cmdenv-runs-to-execute
-    cmdenv-status-frequency cmdenv-stop-batch-on-error debug-on-errors debug-statistics-recording
-    debugger-attach-command debugger-attach-on-error debugger-attach-on-startup debugger-attach-wait-time
-    eventlog-file eventlog-index-frequency eventlog-max-size eventlog-message-detail-pattern
-    eventlog-min-truncated-size eventlog-options eventlog-recording-intervals eventlog-snapshot-frequency
-    fingerprint-events fingerprint-ingredients fingerprint-modules fingerprint-results fname-append-host
-    image-path load-libs max-module-nesting num-rngs output-scalar-file output-vector-file
-    output-vectors-memory-limit parameter-mutability-check print-instantiated-ned-types print-undisposed
-    print-unused-parameters qtenv-default-config
-    qtenv-default-run qtenv-extra-stack result-dir resultdir-subdivision runnumber-width snapshot-file
-    total-stack user-interface warnings
+    cmdenv-fake-gui-on-simtime-probability cmdenv-fake-gui-seed cmdenv-interactive cmdenv-log-cleanup
+    cmdenv-log-finalization cmdenv-log-initialization cmdenv-log-prefix cmdenv-log-simulation
+    cmdenv-output-file cmdenv-performance-display cmdenv-progress-updates cmdenv-redirect-output
+    cmdenv-runs-to-execute cmdenv-status-frequency cmdenv-stop-batch-on-error debug-on-errors
+    debug-statistics-recording debugger-attach-command debugger-attach-on-error debugger-attach-on-startup
+    debugger-attach-wait-time eventlog-file eventlog-index-frequency eventlog-max-size
+    eventlog-message-detail-pattern eventlog-min-truncated-size eventlog-options
+    eventlog-recording-intervals eventlog-snapshot-frequency fingerprint-events fingerprint-ingredients
+    fingerprint-modules fingerprint-results fname-append-host image-path load-libs max-module-nesting
+    num-rngs output-scalar-file output-vector-file output-vectors-memory-limit parameter-mutability-check
+    print-instantiated-ned-types print-undisposed print-unused-config print-unused-config-on-completion
+    print-unused-parameters qtenv-default-config qtenv-default-run qtenv-extra-stack qtenv-identicon-seed
+    result-dir resultdir-subdivision runnumber-width snapshot-file total-stack user-interface warnings
 """)
 _REFUSED = _names("""
     configuration-class cpu-time-limit eventlogmanager-class fingerprint fingerprintcalculator-class
@@ -48,10 +49,13 @@ _ONLY_AS = {
     "output-vector-file-append": "false",
     "parallel-simulation": "false",
     "record-eventlog": "false",
+    "record-scalar-results": "true",
     "simtime-resolution": "ps 1ps -12",
 }
 
-FILE_OPTIONS = _names("output-scalar-file output-vector-file result-dir")
+FILE_OPTIONS = _names(
+    "fname-append-host output-scalar-file output-vector-file result-dir resultdir-subdivision"
+)
 RECORDING_OPTIONS = _names(
     "param-recording result-recording-modes scalar-recording statistic-recording vector-recording"
 )

@@ -17,6 +17,7 @@ REPETITION = "repetition"
 
 _REFERENCE = re.compile(r"\$\{(\w+)\}|\$(\w+)")
 _NAME = r"\s*([A-Za-z_]\w*)\s*"
+_EITHER_QUOTE = rf"{STRING}|'(?:[^'\\\n]|\\.)*+'"
 _RANGE = re.compile(r'([^"]+?)\.\.([^"]+?)(?:(?<![A-Za-z])step(?![A-Za-z])([^"]+))?')
 
 PREDEFINED = frozenset(
@@ -82,7 +83,7 @@ def _bound(text: str) -> float:
 
 def _parse_items(text: str) -> list[str | _Range]:
     items: list[str | _Range] = []
-    for item in filter(None, map(str.strip, split_outside_brackets(text, ","))):
+    for item in filter(None, map(str.strip, split_outside_brackets(text, ",", _EITHER_QUOTE))):
         if span := '"' not in item and _RANGE.fullmatch(item):
             first, last, step = (_bound(part or "1") for part in span.groups())
             if step == 0:

@@ -18,6 +18,11 @@ def _is_on(scope: Scope, subject: str, option: str) -> bool:
     return entry is None or read(entry, truth)
 
 
+def _records_vectors(scope: Scope) -> bool:
+    entry = next((each for each in scope.keys.entries if each.key == "record-vector-results"), None)
+    return entry is None or read(entry, truth)
+
+
 def _attribute_tokens(attributes: dict[str, str]) -> str:
     return "".join(f" {token(key)} {token(value)}" for key, value in sorted(attributes.items()))
 
@@ -66,6 +71,8 @@ def _statistic_records(statistic: Property, scope: Scope) -> Iterator[str]:
     for mode, place in modes.items():
         result = f"{name}:{mode}"
         if not _is_on(scope, result, "vector-recording" if mode.startswith("vector") else "scalar-recording"):
+            continue
+        if mode.startswith("vector") and not _records_vectors(scope):
             continue
         if mode not in _RECORDERS:
             raise place.unsupported(f"the recorder '{mode}' of {name} (it has {', '.join(_RECORDERS)})")

@@ -1,5 +1,6 @@
 """Finds NED types on a NED path. A file is parsed only when one of its types is needed."""
 
+import logging
 import os
 import re
 import threading
@@ -21,6 +22,7 @@ from cowsim.ned.syntax import Definition, NedFile
 LARGEST_NED_FILE = 16 * 2**20
 MOST_NED_FOLDERS = 10_000
 DEEPEST_INHERITANCE = 50
+NED_PATH_VARIABLES = ("OMNETPP_NED_PATH", "NEDPATH")
 
 _BUILT_IN = Path(__file__).with_name("builtin.txt")
 _NEEDS_INET = "cowsim_inet"
@@ -237,6 +239,18 @@ def _ned_files(root: Path, with_subfolders: bool) -> Iterator[str]:
 @lru_cache(maxsize=16)
 def _library(files: tuple[tuple[str, Stamp], ...]) -> Library:
     return Library(_source(*file) for file in files)
+
+
+def environment_ned_path() -> list[Path]:
+    """The folders that OMNeT++ takes from the environment."""
+    return [folder for name in NED_PATH_VARIABLES for folder in _folders(name, os.environ.get(name, ""))]
+
+
+def _folders(variable: str, value: str) -> list[Path]:
+    folders = [Path(name) for name in re.split("[:;]", value) if name]
+    for missing in (folder for folder in folders if not folder.is_dir()):
+        logging.getLogger("cowsim").warning("%s: there is no folder %s", variable, missing)
+    return [folder for folder in folders if folder.is_dir()]
 
 
 def load_library(

@@ -51,10 +51,10 @@ def token(text: str) -> str:
     return text if _BARE_TOKEN.fullmatch(text) else f'"{text.translate(_TOKEN_ESCAPES)}"'
 
 
-def split_outside_brackets(text: str, separator: str) -> list[str]:
+def split_outside_brackets(text: str, separator: str, strings: str = STRING) -> list[str]:
     """Splits at each separator that is outside strings and brackets."""
     parts, start, depth = [], 0, 0
-    for match in re.finditer(rf"{STRING}|[(\[{{}}\])]|{re.escape(separator)}", text):
+    for match in re.finditer(rf"{strings}|[(\[{{}}\])]|{re.escape(separator)}", text):
         found = match[0]
         depth += (found in ("(", "[", "{")) - (found in (")", "]", "}"))
         if found == separator and depth <= 0:

@@ -14,7 +14,7 @@ import jinja2
 import pandas as pd
 from markupsafe import Markup, escape
 
-from cowsim.outputs import write_together
+from cowsim.outputs import csv_text, write_together
 from cowsim.report.blocks import Block, DataFile, Figure, Section
 from cowsim.report.style import styled
 
@@ -53,16 +53,7 @@ def _data_files(blocks: Sequence[DataFile]) -> dict[str, bytes]:
     parts = defaultdict(list)
     for block in blocks:
         parts[block.name].append(block.frame)
-    return {
-        name: pd.concat(frames).map(_inert).to_csv(index=False, lineterminator="\n").encode()
-        for name, frames in parts.items()
-    }
-
-
-def _inert(cell: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    looks_like_formula = isinstance(cell, str) and re.match(r"[=@\t\r]|[+-](?![\d.]+$)", cell)
-    return f"'{cell}" if looks_like_formula else cell
+    return {name: csv_text(pd.concat(frames)).encode() for name, frames in parts.items()}
 
 
 def _prose(text: str) -> Markup:

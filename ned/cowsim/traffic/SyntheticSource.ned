@@ -27,16 +27,16 @@ simple SyntheticSource extends Model like ITrafficSource
         @display("i=block/source");
         double load = default(0.005); // mean offered payload, flits/ns/host
         int bytes @unit(B) = default(32B); // payload of a message
-        int longBytes @unit(B) = default(512B); // payload of a long message
+        int longBytes @unit(B) @usedIf(longShare) = default(512B); // payload of a long message
         double longShare = default(0); // share of long messages; the paper's bimodal traffic has 0.3
         string pattern = default("uniform"); // see above
-        int hotspot = default(0); // the host that the hotspot pattern favours
-        double hotspotShare = default(0.1); // share of messages sent straight to it
-        int localRadius = default(1); // links between switches, for the local pattern
-        double burstLength @unit(s) = default(20us); // mean on period of the bursty pattern
-        double burstDuty = default(0.25); // share of time that it is on
-        double pulseStart @unit(s) = default(0s); // when the load changes to pulseLoad
+        int hotspot @usedIf(pattern=hotspot) = default(0); // the host that the hotspot pattern favours
+        double hotspotShare @usedIf(pattern=hotspot) = default(0.1); // share of messages sent straight to it
+        int localRadius @usedIf(pattern=local) = default(1); // links between switches, for the local pattern
+        double burstLength @unit(s) @usedIf(pattern=bursty) = default(20us); // mean on period of the bursty pattern
+        double burstDuty @usedIf(pattern=bursty) = default(0.25); // share of time that it is on
+        double pulseStart @unit(s) @usedIf(pulseLength) = default(0s); // when the load changes to pulseLoad
         double pulseLength @unit(s) = default(0s); // 0 for no pulse
-        double pulseLoad = default(0); // flits/ns/host during the pulse
+        double pulseLoad @usedIf(pulseLength) = default(0); // flits/ns/host during the pulse
         double stopTime @unit(s) = default(0s); // no messages from then on; 0 for no end
 }

@@ -15,6 +15,7 @@ class Fabric(ABC):
 
     # Those of `Options` that not every fabric takes. The others' are refused on this one.
     own_options: ClassVar[tuple[str, ...]] = ()
+    default_routing: ClassVar[str] = "UD"
     # By which option a user knows a NED parameter, besides those of `OPTION_OF_PARAMETER`.
     option_of_parameter: ClassVar[Mapping[str, str]] = {}
 

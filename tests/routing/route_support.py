@@ -2,7 +2,7 @@
 
 import csv
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 import networkx as nx
@@ -19,8 +19,10 @@ class Walk:
     source: int
     destination: int
     switches: list
-    legs: list  # the (switch, port) links between one ITB and the next
+    legs: list  # the (switch, port) links between one ITB and the next; (switch, port, lane) above lane 0
     itbs: list  # (switch, host)
+    lanes: list = field(default_factory=list)  # of each step
+    end: tuple = ()  # the last (switch, port)
 
 
 def read_walks(topology, path):
@@ -41,11 +43,14 @@ def read_walks(topology, path):
                 walk.legs.append([])
                 host = None
                 continue
-            kind, node = far[at, int(word)]
+            port, *lane = map(int, word.split(":"))
+            walk.lanes += lane or [0]
+            walk.end = at, port
+            kind, node = far[at, port]
             if kind == "host":
                 host = node
             else:
-                walk.legs[-1].append((at, int(word)))
+                walk.legs[-1].append((at, port, *lane))
                 walk.switches.append(at := node)
         assert host == walk.destination, row
         walks.append(walk)

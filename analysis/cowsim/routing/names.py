@@ -24,7 +24,10 @@ ROUTINGS = (
     "SMART",
     "SMART_ITB",
 )
-_BY_UPPER_CASE = {name.upper(): name for name in ROUTINGS}
+BY_DESTINATION = ("AUTO", "UPDN", "MIN", "LASH", "DFSSSP", "FTREE", "DOR")
+"""Those that InfiniBand's forwarding tables can hold. Most need lanes on a network with cycles."""
+ALL_ROUTINGS = (*ROUTINGS, *BY_DESTINATION)
+_BY_UPPER_CASE = {name.upper(): name for name in ALL_ROUTINGS}
 _MAXLO = re.compile(r"UD_ITB_(\d{1,9}(?:\.\d+)?)", re.ASCII)
 
 Routing = str | os.PathLike[str]
@@ -43,7 +46,7 @@ def routing_name(routing: Routing) -> str:
     if text.lower().endswith(".csv") or os.path.isfile(text):  # noqa: PTH113 (Path raises on long names)
         return text
     raise InputError(
-        f"there is no routing {text!r}; give one of {', '.join(ROUTINGS)}, "
+        f"there is no routing {text!r}; give one of {', '.join(ALL_ROUTINGS)}, "
         "UD_ITB_<MAXLO> or a CSV file of routes"
     )
 
@@ -59,10 +62,10 @@ def routing_assignments(
     largest_component: bool = False,
     allow_deadlock: bool = False,
 ) -> Assignments:
-    """Gives every host a routing: a name in any letter case, or a CSV file of routes."""
+    """Gives every host a routing: a name in any letter case, a CSV file of routes or a forwarding file."""
     routing = routing_name(name)
     chosen: Assignments = {}
-    if routing not in ROUTINGS:
+    if routing not in ALL_ROUTINGS:
         if maxlo := _MAXLO.fullmatch(routing):
             routing, chosen = "UD_ITB_50", {"**.selector.maxlo": float(maxlo[1])}
         else:

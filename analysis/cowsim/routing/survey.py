@@ -40,6 +40,11 @@ class PortUse(NamedTuple):
     routing_cycles: int
     out: float
     from_host: float
+    peer_port: int = 0
+    gbps: float = 0
+    """0 on Myrinet."""
+    routes: float = 0
+    """Pairs of hosts that leave by it. A pair with several routes counts in part on each."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,34 @@ class RouteAnalysis:
     mean_bytes: float = field(repr=False)
     trailer_bytes: int = field(repr=False)
     warnings: tuple[str, ...] = field(repr=False)
+    chosen: str = ""
+    """The routing that AUTO chose; empty under any other."""
+    lanes_used: int = 1
+    mean_wire_bytes: float = field(default=0, repr=False)
+    """Of a message, with its trailer or the headers of its packets, but no route."""
+
+    @property
+    def has_rates(self) -> bool:
+        """Whether packets hold links for their time at each link's rate, as on InfiniBand."""
+        return self.ports[0].gbps > 0
+
+    @property
+    def busiest_link_routes(self) -> float:
+        """Pairs of hosts on one direction of a cable between switches, all lanes together."""
+        most = round(max((port.routes for port in self.ports if not port.to_host), default=0), 3)
+        return int(most) if most == int(most) else most
+
+    @property
+    def idle_links(self) -> int:
+        """Cables between switches that no route takes, in either direction."""
+        unused = {(port.switch, port.port): port for port in self.ports if not (port.to_host or port.routes)}
+        return sum((port.peer, port.peer_port) in unused for port in unused.values()) // 2
+
+    @property
+    def switch_link_bound(self) -> float | None:
+        """`throughput_bound` with the hosts' links left out; None if no route leaves its switch."""
+        busiest = max((port.out for port in self.ports if not port.to_host), default=0)
+        return self.throughput_bound / busiest if busiest else None
 
     @property
     def link_use(self) -> dict[tuple[int, int], float]:
@@ -121,8 +154,8 @@ def analyse_routes(
         return survey_routes(run, kernel, out)
 
 
-def survey_routes(run: RunDescription, kernel: Kernel, out: Path | None = None) -> RouteAnalysis:
-    """Of a run whose network has a submodule `survey`. `out` gets the routes as CSV."""
+def run_survey(run: RunDescription, wanted: Assignments, kernel: Kernel) -> tuple[Any, tuple[str, ...]]:
+    """The report of the network's submodule `survey`, and the run's warnings."""
     with tempfile.TemporaryDirectory(prefix="cowsim-") as name:
         folder = Path(name).resolve()
         report, ini = folder / "report.json", folder / "routes.ini"
@@ -130,7 +163,7 @@ def survey_routes(run: RunDescription, kernel: Kernel, out: Path | None = None) 
             **run.measurement,
             "**.survey.reportFile": report,
             "**.mapper.allowDeadlock": True,
-            "**.mapper.routeFile": None if out is None else Path(out),
+            **wanted,
         }
         run = replace(run, measurement=measurement, recording={"**.param-recording": False})
         jobs = write_jobs(ini, {"General": run})
@@ -140,7 +173,20 @@ def survey_routes(run: RunDescription, kernel: Kernel, out: Path | None = None) 
             error = campaign.failures[0].error
             message = own_line.sub("command line", str(error))
             raise error if message == str(error) else InputError(message)
-        found = json.loads(report.read_text())
+        warnings = tuple(own_line.sub("command line", warning) for warning in campaign.warnings)
+        return json.loads(report.read_text()), warnings
+
+
+def survey_routes(run: RunDescription, kernel: Kernel, out: Path | None = None) -> RouteAnalysis:
+    """Of a run whose network has a submodule `survey`.
+
+    `out` gets the routes as CSV, or as a forwarding file if its name ends in `.forwarding`.
+    """
+    wanted: Assignments = {}
+    if out is not None:
+        is_forwarding = Path(out).suffix.lower() == ".forwarding"
+        wanted["**.mapper.forwardingFile" if is_forwarding else "**.mapper.routeFile"] = Path(out)
+    found, warnings = run_survey(run, wanted, kernel)
     return RouteAnalysis(
         deadlock_free=not found["cycle"],
         mean_hops=float(found["meanHops"]),
@@ -153,5 +199,8 @@ def survey_routes(run: RunDescription, kernel: Kernel, out: Path | None = None) 
         cycle_ns=found["cycleNs"],
         mean_bytes=found["meanBytes"],
         trailer_bytes=found["trailerBytes"],
-        warnings=tuple(own_line.sub("command line", warning) for warning in campaign.warnings),
+        warnings=warnings,
+        chosen=found["chosen"],
+        lanes_used=found["lanesUsed"],
+        mean_wire_bytes=found["meanBody"],
     )

@@ -9,7 +9,8 @@ import cowsim.contract.Model;
 // hosts' selectors ask for. Before the first message it proves that all those
 // routes together, with any from a trace, cannot deadlock.
 //
-// Scalars: `root` (-1 for routes without one) and `deadlockFree`.
+// Scalars: `root` (-1 for routes without one) and `deadlockFree`; `lanesUsed` on a
+// fabric with lanes; and under AUTO its choice, as in `chose:FTREE`.
 //
 simple RouteMapper extends Model like IMapper
 {
@@ -27,5 +28,7 @@ simple RouteMapper extends Model like IMapper
         bool largestComponent = default(false); // use the connected part with the most hosts, instead of refusing a network in parts
         bool allowDeadlock = default(false); // run routes whose channel dependencies form a cycle
         string routeFile @outputFile = default(""); // CSV source,destination,route of the table that each host uses most under load
-        string importFile @inputFile = default(""); // such a CSV, for the routing TABLE
+        string forwardingFile @outputFile = default(""); // that table as a forwarding file, if it goes by destination
+        string importFile @inputFile = default(""); // a file of either kind, for the routing TABLE
+        string subnetModule = default("^.subnet"); // where the network has it: the rate of cables without their own, the MTU and the header
 }

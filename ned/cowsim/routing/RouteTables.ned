@@ -36,6 +36,27 @@ module RouteTables like IRouteTables
         QUEUE: <default("QueuedPaths")> like IRoutingAlgorithm {
             @display("p=280,130");
         }
+        UPDN: <default("UpDownByDestination")> like IRoutingAlgorithm {
+            @display("p=60,290");
+        }
+        MIN: <default("MinimalRouting")> like IRoutingAlgorithm {
+            @display("p=170,290");
+        }
+        LASH: <default("LayeredShortestPaths")> like IRoutingAlgorithm {
+            @display("p=280,290");
+        }
+        DFSSSP: <default("LayeredBalancedPaths")> like IRoutingAlgorithm {
+            @display("p=60,370");
+        }
+        FTREE: <default("FatTreeRouting")> like IRoutingAlgorithm {
+            @display("p=170,370");
+        }
+        DOR: <default("DimensionOrder")> like IRoutingAlgorithm {
+            @display("p=280,370");
+        }
+        AUTO: <default("BestRouting")> like IRoutingAlgorithm {
+            @display("p=60,450");
+        }
         TABLE: <default("ImportedRoutes")> like IRoutingAlgorithm {
             @display("p=280,210");
         }

@@ -15,6 +15,7 @@ simple RouteSurvey extends Model
     parameters:
         @model(RouteSurvey);
         @display("i=block/cogwheel");
+        bool followRoutes = default(true); // false only ends the run, for the sake of the mapper's files
         string reportFile @outputFile = default(""); // JSON with the scalars, any dependency cycle, and the use of each port
 }
 

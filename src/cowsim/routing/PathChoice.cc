@@ -15,7 +15,7 @@ constexpr std::size_t enoughPaths = std::size_t{1} << 16U;
 class Balancer {
 public:
     Balancer(const RoutingGraph& itsFabric, Candidates& itsCandidates, PathTable& itsTable, int stateCount)
-        : fabric(itsFabric), candidates(itsCandidates), table(itsTable), loads(itsTable.channelLoads()),
+        : fabric(itsFabric), candidates(itsCandidates), table(itsTable), loads(itsTable.pathLoads()),
           best(stateCount)
     {
     }
@@ -65,7 +65,7 @@ private:
             return best[state].price;
         Best found{search, 0, nullptr};
         for (const Move& move : candidates.options(state)) {
-            double price = (loads[move.channel] + pairs / 2) * scale;
+            double price = (loads[move.channel] + pairs / 2) * scale / fabric.capacity(move.channel);
             for (int done = 0; done < squarings; ++done)
                 price *= price;
             price += cheapest(move.next, pairs);

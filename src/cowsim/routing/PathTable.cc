@@ -24,7 +24,7 @@ PathTable::PathTable(const RoutingGraph& itsFabric, int itsWays, std::uint64_t k
     std::size_t fewestSteps = 0;
     for (const int from : fabric->edgeSwitches())
         for (const int to : fabric->edgeSwitches())
-            fewestSteps += fabric->distance(from, to);
+            fewestSteps += fabric->connects(from, to) ? fabric->distance(to, from) : 0;
     checkSize(fewestSteps * ways);
 }
 
@@ -42,7 +42,7 @@ int PathTable::pairsOn(int from, int to, int way) const
     return (pairs + ways - 1 - way) / ways;
 }
 
-std::vector<double> PathTable::channelLoads() const
+std::vector<double> PathTable::pathLoads() const
 {
     std::vector<double> loads(fabric->channelCount());
     forEachPath([&](int from, int to, int way) {
@@ -52,30 +52,45 @@ std::vector<double> PathTable::channelLoads() const
     return loads;
 }
 
-const Attachment& PathTable::nearestPort(const Attachment& start, int destination) const
+std::vector<double> PathTable::channelLoads() const
 {
-    const std::vector<Attachment>& ends = fabric->attachmentsOf(destination);
-    if (ends.size() == 1)
-        return ends.front();
-    // Starting at a different port for each sender spreads the ties.
-    const Attachment* nearest = &ends[(start.host + start.hostPort) % ends.size()];
-    for (const Attachment& end : ends)
-        if (path(start.at, end.at, 0).size() < path(start.at, nearest->at, 0).size())
-            nearest = &end;
-    return *nearest;
+    const std::vector<double> named = pathLoads();
+    std::vector<double> loads(named.size());
+    for (int id = 0; id < fabric->channelCount(); ++id) {
+        double capacity = 0;
+        for (const int parallel : fabric->parallels(id)) {
+            loads[id] += named[parallel];
+            capacity += fabric->capacity(parallel);
+        }
+        loads[id] *= fabric->capacity(id) / capacity;
+    }
+    return loads;
+}
+
+std::size_t PathTable::firstTurn(int from, int to, int way) const
+{
+    // The ways of a switch pair go on where the one before stopped, and other switch pairs start elsewhere.
+    std::size_t turn = mixKey(from, to) >> 32U;
+    for (int earlier = 0; earlier < way; ++earlier)
+        turn += pairsOn(from, to, earlier);
+    return turn;
 }
 
 void PathTable::lookUp(int source, int destination, Route& route) const
 {
     const Attachment& start = *fabric->attachment(source, route.sourcePort);
-    const Attachment& end = nearestPort(start, destination);
-    const int way =
-        ways == 1 ? 0
-                  : (end.rank * static_cast<int>(fabric->attachmentsAt(start.at).size()) + start.rank) % ways;
+    const Attachment& end = nearestPort(*fabric, start, destination, [&](const Attachment& port) {
+        return path(start.at, port.at, 0).size();
+    });
+    const int pair = end.rank * static_cast<int>(fabric->attachmentsAt(start.at).size()) + start.rank;
+    const int way = ways == 1 ? 0 : pair % ways;
     Random draws(itbKey ^
                  (static_cast<std::uint64_t>(source) << 32U | static_cast<std::uint64_t>(destination)));
     walk(start.at, path(start.at, end.at, way), [&](int id, Step step) {
-        const Channel& channel = fabric->channel(id);
+        const Channel& channel =
+            fabric->channel(fabric->hasParallels()
+                                ? fabric->parallelInTurn(id, firstTurn(start.at, end.at, way) + pair / ways)
+                                : id);
         if (step.itb() != Itb::None) {
             const std::vector<Attachment>& hosts = fabric->attachmentsAt(channel.from);
             const std::size_t rank =
@@ -101,7 +116,7 @@ void PathTable::addTurns(const RoutingGraph& /*fabric*/, const std::vector<int>&
         int held = RoutingGraph::cut;
         walk(from, path(from, to, way), [&](int channel, Step step) {
             if (held != RoutingGraph::cut && step.itb() == Itb::None)
-                turns.add(held, channel);
+                turns.addWithParallels(held, channel);
             held = channel;
         });
     });

@@ -40,9 +40,10 @@ template <class T> struct Span {
 
 /// Paths between the switches that have hosts, expanded to routes between hosts on demand. A switch pair
 /// may have several paths, its ways, over which its host pairs are dealt out, the sender's rank
-/// changing fastest.
+/// changing fastest. They are also dealt out over parallel cables, whichever of them a path names.
 class PathTable final : public RouteTable {
 public:
+    static constexpr int mostSwitches = 4096;
     /// The most steps in one table, which then takes 1 GiB.
     static constexpr std::size_t mostSteps = std::size_t{1} << 29U;
 
@@ -70,8 +71,9 @@ public:
         return pathIn<const Step>(columns[to * ways + way], from);
     }
     Span<Step> path(int from, int to, int way) { return pathIn<Step>(columns[to * ways + way], from); }
-    /// The pairs of host ports on each channel.
-    std::vector<double> channelLoads() const;
+    /// The pairs of host ports on each channel, before they are dealt out over parallel cables.
+    std::vector<double> pathLoads() const;
+    std::vector<double> channelLoads() const override;
 
     /// Calls visit(channel, step) along a path.
     template <class S, class Visit> void walk(int from, Span<S> steps, Visit visit) const
@@ -88,7 +90,7 @@ public:
     {
         for (const int to : fabric->edgeSwitches())
             for (const int from : fabric->edgeSwitches())
-                for (int way = 0; way < ways; ++way)
+                for (int way = 0; way < ways && fabric->connects(from, to); ++way)
                     visit(from, to, way);
     }
 
@@ -110,7 +112,7 @@ private:
     }
 
     void replace(Column& old, Column column);
-    const Attachment& nearestPort(const Attachment& start, int destination) const;
+    std::size_t firstTurn(int from, int to, int way) const;
 
     const RoutingGraph* fabric;
     int ways;

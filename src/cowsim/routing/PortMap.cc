@@ -54,6 +54,22 @@ std::vector<Part> findParts(const PortMap& portMap)
     return parts;
 }
 
+/// As on rails that meet only at hosts.
+bool everyPairSharesAPart(const std::vector<Part>& parts, std::size_t hostCount)
+{
+    std::vector<std::vector<int>> partsOf(hostCount);
+    for (std::size_t part = 0; part < parts.size(); ++part)
+        for (const int host : parts[part].hosts)
+            partsOf[host].push_back(static_cast<int>(part));
+    std::set<std::vector<int>> kinds(partsOf.begin(), partsOf.end());
+    kinds.erase(std::vector<int>());
+    for (const std::vector<int>& one : kinds)
+        for (const std::vector<int>& other : kinds)
+            if (std::find_first_of(one.begin(), one.end(), other.begin(), other.end()) == one.end())
+                return false;
+    return true;
+}
+
 std::string listNumbers(const std::set<int>& numbers, const std::string& one, const std::string& many)
 {
     std::string text = numbers.size() == 1 ? one : many;
@@ -81,7 +97,8 @@ std::string describeParts(const std::vector<Part>& parts, const std::set<int>& u
 
 } // namespace
 
-PortMap PortMap::explore(const std::vector<SwitchNode*>& switchNodes, const std::vector<HostNode*>& hostNodes)
+PortMap PortMap::explore(const std::vector<SwitchNode*>& switchNodes, const std::vector<HostNode*>& hostNodes,
+                         double defaultGbps)
 {
     std::unordered_map<const Component*, FarEnd> nodes;
     const auto number = [&](const auto& components, FarEnd::Kind kind) {
@@ -101,7 +118,8 @@ PortMap PortMap::explore(const std::vector<SwitchNode*>& switchNodes, const std:
         for (int port = 0; port < context.portCount(); ++port) {
             const Link link = context.link(port);
             if (const auto peer = nodes.find(link.peer); peer != nodes.end())
-                ends[port] = {peer->second.kind, peer->second.node, link.peerPort};
+                ends[port] = {peer->second.kind, peer->second.node, link.peerPort,
+                              link.gbps > 0 ? link.gbps : defaultGbps};
         }
         return ends;
     };
@@ -177,10 +195,14 @@ void PortMap::keepLargestPart(bool mayLoseHosts)
     for (int host = 0; host < static_cast<int>(hosts.size()); ++host)
         if (!hostFailed[host] && isUncabled(hosts[host]))
             uncabled.insert(host);
-    if (!mayLoseHosts && (parts.size() > 1 || !uncabled.empty()))
+    if (!mayLoseHosts && (!uncabled.empty() || !everyPairSharesAPart(parts, hosts.size())))
         throw std::invalid_argument(describeParts(parts, uncabled));
+    std::vector<bool> kept(switches.size());
+    for (std::size_t part = 0; part < (mayLoseHosts ? 1 : parts.size()); ++part)
+        for (const int at : parts[part].switches)
+            kept[at] = true;
     for (int at = 0; at < static_cast<int>(switches.size()); ++at)
-        if (parts.front().switches.count(at) == 0)
+        if (!kept[at])
             for (FarEnd& end : switches[at])
                 unplug(end);
 }

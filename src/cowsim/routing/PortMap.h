@@ -16,6 +16,7 @@ struct FarEnd {
     Kind kind = Nothing;
     int node = 0;
     int port = 0;
+    double gbps = 0; ///< 0 on a fabric whose cables have no rates
 };
 
 /// The cables of a network, by node and port. Methods throw std::invalid_argument with the cause.
@@ -25,13 +26,13 @@ struct PortMap {
     std::vector<bool> hostFailed; ///< its switches have all failed
 
     static PortMap explore(const std::vector<SwitchNode*>& switchNodes,
-                           const std::vector<HostNode*>& hostNodes);
+                           const std::vector<HostNode*>& hostNodes, double defaultGbps = 0);
 
     /// "0-1" is every cable between two switches, and "0:4" the cable in port 4 of switch 0.
     void failLinks(std::string_view list);
     void failSwitches(std::string_view list);
-    /// Unplugs everything but the connected part with the most hosts. Unless `mayLoseHosts`, a host
-    /// outside that part is refused.
+    /// With `mayLoseHosts`, unplugs everything but the connected part with the most hosts. Without, it
+    /// keeps all parts with hosts, and refuses the network unless every two hosts share one.
     void keepLargestPart(bool mayLoseHosts);
 
 private:

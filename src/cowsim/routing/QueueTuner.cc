@@ -69,6 +69,8 @@ private:
 
     void addFlow(int from, int to, int way, int sign)
     {
+        if (!fabric.connects(from, to))
+            return;
         const double flow = sign * table.pairsOn(from, to, way);
         Ports in = senders(from, way);
         const auto turn = [&](int at, int out, double amount) {

@@ -10,6 +10,7 @@ public:
     std::unique_ptr<RouteTable> computeTable(RouteMapper& mapper) override
     {
         const RoutingGraph& fabric = mapper.fabric();
+        mapper.requireAtMost(PathTable::mostSwitches);
         PathChoice choice = mapper.pathChoice();
         choice.balance = true;
         choice.ways = static_cast<int>(intParameter("ways", 1, maxPorts));

@@ -3,6 +3,7 @@
 #include "cowsim/io/TextFile.h"
 #include "cowsim/kernel/Registry.h"
 #include "cowsim/net/TrafficSource.h"
+#include "cowsim/routing/ForwardingFile.h"
 #include "cowsim/routing/RoutingAlgorithm.h"
 #include "cowsim/routing/TableSelector.h"
 
@@ -27,11 +28,17 @@ const RouteTable& mainTable(const RouteMapper& mapper, int host)
 /// A route for each source port and destination, as a file lists them.
 class ListedRoutes final : public RouteTable {
 public:
-    explicit ListedRoutes(const RoutingGraph& itsFabric) : fabric(itsFabric), rows(itsFabric.hostCount()) {}
+    explicit ListedRoutes(const RoutingGraph& itsFabric)
+        : fabric(itsFabric), rows(itsFabric.hostCount()), loads(itsFabric.channelCount())
+    {
+    }
 
     void add(int source, int destination, const Route& route)
     {
         fabric.follow(source, destination, route, taken);
+        for (const int laned : taken)
+            if (laned != RoutingGraph::cut)
+                ++loads[channelOf(laned)];
         rows[source].resize(fabric.attachmentsOf(source).size() * fabric.hostCount());
         Entry& entry = rows[source][column(source, route.sourcePort, destination)];
         if (entry.length > 0)
@@ -49,6 +56,8 @@ public:
         for (const int source : fabric.activeHosts()) {
             for (const Attachment& start : fabric.attachmentsOf(source)) {
                 for (const int destination : fabric.activeHosts()) {
+                    if (!fabric.reaches(start.at, destination))
+                        continue;
                     if (!rows[source].empty() &&
                         rows[source][column(source, start.hostPort, destination)].length > 0)
                         continue;
@@ -60,6 +69,8 @@ public:
             }
         }
     }
+
+    std::vector<double> channelLoads() const override { return loads; }
 
     void lookUp(int source, int destination, Route& route) const override
     {
@@ -91,6 +102,7 @@ private:
 
     const RoutingGraph& fabric;
     std::vector<std::vector<Entry>> rows;
+    std::vector<double> loads;
     std::vector<RouteFlit> flits;
     std::vector<int> taken;
 };
@@ -162,6 +174,8 @@ void writeRoutes(const RouteMapper& mapper, const std::string& file)
             if (destination == source)
                 continue;
             for (const Attachment& start : mapper.fabric().attachmentsOf(source)) {
+                if (!mapper.fabric().reaches(start.at, destination))
+                    continue;
                 route.sourcePort = start.hostPort;
                 route.flits.clear();
                 table.lookUp(source, destination, route);
@@ -172,13 +186,28 @@ void writeRoutes(const RouteMapper& mapper, const std::string& file)
     csv.commit();
 }
 
+const DestinationRoutes& commonDestinationRoutes(const RouteMapper& mapper)
+{
+    const auto* routes =
+        dynamic_cast<const DestinationRoutes*>(&mainTable(mapper, mapper.activeHosts().front()));
+    for (const int host : mapper.activeHosts())
+        if (&mainTable(mapper, host) != routes)
+            throw std::invalid_argument(
+                "the routes do not go by destination, so they have no forwarding tables; "
+                "those of AUTO, UPDN, MIN, LASH, DFSSSP, FTREE and DOR do");
+    return *routes;
+}
+
 class ImportedRoutes : public RoutingAlgorithm {
 public:
     std::unique_ptr<RouteTable> computeTable(RouteMapper& mapper) override
     {
         const std::string file = mapper.context().fileParameter("importFile");
         if (file.empty())
-            mapper.refuse("importFile", "must name a CSV file of routes for the routing TABLE");
+            mapper.refuse("importFile",
+                          "must name a CSV file of routes or a forwarding file for the routing TABLE");
+        if (isForwardingFile(file))
+            return readForwarding(mapper.fabric(), file);
         LineReader reader(file, mapper.context().parameterOrigin("importFile"));
         try {
             return readRoutes(mapper.fabric(), reader);

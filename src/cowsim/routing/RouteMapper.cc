@@ -1,6 +1,9 @@
 #include "cowsim/routing/RouteMapper.h"
 
 #include "cowsim/kernel/Registry.h"
+#include "cowsim/routing/DestinationRoutes.h"
+#include "cowsim/routing/ForwardingFile.h"
+#include "cowsim/routing/IdleCables.h"
 #include "cowsim/routing/RouteFile.h"
 #include "cowsim/routing/RoutingAlgorithm.h"
 #include "cowsim/routing/TableSelector.h"
@@ -41,6 +44,7 @@ void RouteMapper::initialize(Stage stage)
         choice.key = randomStream("paths").bits();
         choice.first = context().boolParameter("firstPath");
         choice.balance = context().boolParameter("balance");
+        lanes = static_cast<int>(intParameter("lanes", 1, maxLanes));
     } else if (stage == Stage::Discover) {
         blaming(*this, [&] { discover(); });
     } else if (stage == Stage::Verify) {
@@ -55,7 +59,11 @@ void RouteMapper::discover()
     if (switchNodes.size() > mostSwitches)
         throw std::invalid_argument("the network has " + std::to_string(switchNodes.size()) +
                                     " switches, more than the limit of " + std::to_string(mostSwitches));
-    PortMap portMap = PortMap::explore(switchNodes, hostNodes);
+    if (hostNodes.size() > mostHosts)
+        throw std::invalid_argument("the network has " + std::to_string(hostNodes.size()) +
+                                    " hosts, more than the limit of " + std::to_string(mostHosts));
+    PortMap portMap =
+        PortMap::explore(switchNodes, hostNodes, subnet() != nullptr ? subnet()->doubleParameter("gbps") : 0);
     for (const auto& [parameter, fail] : {std::pair("failedLinks", &PortMap::failLinks),
                                           std::pair("failedSwitches", &PortMap::failSwitches)}) {
         try {
@@ -69,8 +77,7 @@ void RouteMapper::discover()
     turns = std::make_unique<DependencyGraph>(*graph);
 
     if (const auto given = static_cast<int>(intParameter("root", -1, graph->switchCount() - 1)); given >= 0) {
-        const std::vector<int>& inUse = graph->switchesFromCentre();
-        if (std::find(inUse.begin(), inUse.end(), given) == inUse.end())
+        if (!graph->isInUse(given))
             refuse("root", "is switch " + std::to_string(given) + ", which has failed or is cut off");
         if (context().boolParameter("searchRoot"))
             refuse("searchRoot", "is set, but so is root; choose one");
@@ -78,6 +85,12 @@ void RouteMapper::discover()
     }
     for (int host = 0; host < hostCount(); ++host)
         hostNodes[host]->attach(*this, host);
+}
+
+const Context* RouteMapper::subnet() const
+{
+    const std::vector<Component*> found = context().componentsAt(context().stringParameter("subnetModule"));
+    return found.empty() ? nullptr : &found.front()->context();
 }
 
 int RouteMapper::distance(int source, int destination) const
@@ -93,6 +106,27 @@ void RouteMapper::admitRoute(int source, int destination, const Route& route)
     std::vector<int> taken;
     fabric().follow(source, destination, route, taken);
     turns->addRoute(taken);
+    turns->useLanesOf(route);
+    requireLanes(turns->laneCount());
+}
+
+void RouteMapper::requireLanes(int needed) const
+{
+    if (needed <= lanes)
+        return;
+    const std::string advice = needed <= maxLanes ? "Give more with --lanes on InfiniBand, or take" : "Take";
+    throw std::invalid_argument("the routes need " + std::to_string(needed) + " lanes, but the fabric has " +
+                                std::to_string(lanes) + ". " + advice +
+                                " a routing that needs one, such as UPDN or UD_ITB");
+}
+
+void RouteMapper::requireAtMost(int switches) const
+{
+    if (fabric().switchCount() > switches)
+        throw std::invalid_argument("the network has " + std::to_string(fabric().switchCount()) +
+                                    " switches, more than this routing's limit of " +
+                                    std::to_string(switches) + "; AUTO, MIN, UPDN, FTREE and DOR take " +
+                                    std::to_string(mostSwitches));
 }
 
 void RouteMapper::prepareBaseline()
@@ -105,16 +139,21 @@ void RouteMapper::baselineRoute(int source, int destination, Route& route) const
     baseline->lookUp(source, destination, route);
 }
 
+RoutingAlgorithm* RouteMapper::algorithmNamed(const std::string& name) const
+{
+    const auto algorithms =
+        isModuleName(name) ? findAll<RoutingAlgorithm>("^.tables." + name) : std::vector<RoutingAlgorithm*>();
+    return algorithms.empty() ? nullptr : algorithms.front();
+}
+
 RouteMapper::TableInUse& RouteMapper::tableNamed(const std::string& name)
 {
     if (const auto known = tables.find(name); known != tables.end())
         return known->second;
-    const auto algorithms =
-        isModuleName(name) ? findAll<RoutingAlgorithm>("^.tables." + name) : std::vector<RoutingAlgorithm*>();
-    if (algorithms.empty())
+    RoutingAlgorithm* algorithm = algorithmNamed(name);
+    if (algorithm == nullptr)
         throw std::invalid_argument("names '" + name + "', but the module `tables` has no such algorithm");
-    RoutingAlgorithm& algorithm = *algorithms.front();
-    return tables[name] = {blaming(algorithm, [&] { return algorithm.computeTable(*this); }), {}};
+    return tables[name] = {blaming(*algorithm, [&] { return algorithm->computeTable(*this); }), {}};
 }
 
 const RouteTable& RouteMapper::useTable(const std::string& name, int host)
@@ -126,17 +165,20 @@ const RouteTable& RouteMapper::useTable(const std::string& name, int host)
 
 int RouteMapper::root()
 {
+    rootAsked = true;
     if (!sharedRoot)
-        sharedRoot = context().boolParameter("searchRoot")
-                         ? bestRoot(breadthFirstHeights)
-                         : givenRoot.value_or(fabric().switchesFromCentre().front());
+        sharedRoot = context().boolParameter("searchRoot") ? bestRoot(breadthFirstHeights)
+                     : givenRoot                           ? *givenRoot
+                                                           : fabric().switchesFromCentre().front();
     return *sharedRoot;
 }
 
 int RouteMapper::bestRoot(Heights heights) const
 {
+    rootAsked = true;
     if (givenRoot)
         return *givenRoot;
+    requireAtMost(PathTable::mostSwitches);
     std::vector<int> roots = fabric().switchesFromCentre();
     // Each try costs a whole table, so larger networks get fewer.
     const std::size_t affordable =
@@ -163,6 +205,15 @@ std::optional<int> RouteMapper::rootInUse() const
         if (!inUse.hosts.empty() && inUse.table->root())
             return inUse.table->root();
     return std::nullopt;
+}
+
+std::string RouteMapper::chosenRouting() const
+{
+    for (const auto& [name, inUse] : tables)
+        if (const auto* routes = dynamic_cast<const DestinationRoutes*>(inUse.table.get()))
+            if (!inUse.hosts.empty() && !routes->chosenAs.empty())
+                return routes->chosenAs;
+    return "";
 }
 
 const TableSelector& RouteMapper::selectorOf(int host) const
@@ -194,6 +245,7 @@ void RouteMapper::verify()
         if (!senders.empty())
             inUse.table->addTurns(fabric(), senders, *turns);
     }
+    requireLanes(turns->laneCount());
     cycle = prove(*turns);
     // The baseline's packets never meet the selectors', so it is proved on its own.
     if (baseline != nullptr) {
@@ -203,12 +255,49 @@ void RouteMapper::verify()
     }
     if (const std::string file = context().fileParameter("routeFile"); !file.empty())
         writeRoutes(*this, file);
+    if (const std::string file = context().fileParameter("forwardingFile"); !file.empty())
+        writeForwarding(commonDestinationRoutes(*this), file);
+    if (needsNoTable.empty())
+        warnOfIdleCables();
+    warnOfUnusedSettings();
+}
+
+void RouteMapper::warnOfUnusedSettings() const
+{
+    if (!rootAsked && !choosesRootFreely())
+        context().warn("these routes have no root, so the mapper's root and searchRoot (--root) do nothing");
+    if (!choiceAsked && choice.first)
+        context().warn("these routes do not draw among paths, so the mapper's firstPath does nothing");
+}
+
+void RouteMapper::warnOfIdleCables() const
+{
+    std::vector<bool> used(fabric().channelCount());
+    std::string names;
+    for (const auto& [name, inUse] : tables) {
+        if (inUse.hosts.empty())
+            continue;
+        const std::vector<double> loads = inUse.table->channelLoads();
+        if (loads.empty())
+            return;
+        for (std::size_t id = 0; id < used.size(); ++id)
+            used[id] = used[id] || loads[id] > 0;
+        names += (names.empty() ? "" : " and ") + name;
+    }
+    if (const int idle = names.empty() ? 0 : wastedCables(fabric(), used); idle > 0)
+        context().warn("the routes of " + names + " leave " + std::to_string(idle) + " of the " +
+                       std::to_string(fabric().channelCount() / 2) + " cables between switches idle; " +
+                       "--routing AUTO, or UD_ITB with --balance, may carry much more");
 }
 
 void RouteMapper::finish()
 {
     context().recordScalar("root", rootInUse().value_or(-1), "");
     context().recordScalar("deadlockFree", cycle.empty() ? 1 : 0, "");
+    if (lanes > 1)
+        context().recordScalar("lanesUsed", lanesUsed(), "");
+    if (const std::string chosen = chosenRouting(); !chosen.empty())
+        context().recordScalar("chose:" + chosen, 1, "");
 }
 
 } // namespace cowsim

@@ -13,6 +13,8 @@ void RouteTable::addTurns(const RoutingGraph& fabric, const std::vector<int>& so
     for (const int source : sources) {
         for (const Attachment& start : fabric.attachmentsOf(source)) {
             for (const int destination : fabric.activeHosts()) {
+                if (!fabric.reaches(start.at, destination))
+                    continue;
                 route.sourcePort = start.hostPort;
                 route.flits.clear();
                 lookUp(source, destination, route);
@@ -23,6 +25,7 @@ void RouteTable::addTurns(const RoutingGraph& fabric, const std::vector<int>& so
                                                 std::to_string(destination) + ", " + fault.what());
                 }
                 turns.addRoute(taken);
+                turns.useLanesOf(route);
             }
         }
     }

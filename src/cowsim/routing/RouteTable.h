@@ -7,7 +7,8 @@
 
 namespace cowsim {
 
-/// A route from each working port of each active host to each active host, itself included.
+/// A route from each working port of each active host to each active host that the port reaches, itself
+/// included.
 class RouteTable {
 public:
     virtual ~RouteTable() = default;
@@ -17,8 +18,27 @@ public:
     /// Adds the turns of the routes from these hosts. By default it follows and checks each of them.
     virtual void addTurns(const RoutingGraph& fabric, const std::vector<int>& sources,
                           DependencyGraph& turns) const;
+    /// The pairs of host ports on each channel; empty if the table cannot tell.
+    virtual std::vector<double> channelLoads() const { return {}; }
     /// The switch that its spanning tree grew from, if it has one.
     virtual std::optional<int> root() const { return std::nullopt; }
 };
+
+/// The port of a destination with the least `length(port)`, among those that `start` reaches.
+template <class Length>
+const Attachment& nearestPort(const RoutingGraph& fabric, const Attachment& start, int destination,
+                              Length length)
+{
+    const std::vector<Attachment>& ends = fabric.attachmentsOf(destination);
+    if (ends.size() == 1)
+        return ends.front();
+    // Starting at a different port for each sender spreads the ties.
+    const Attachment* nearest = &ends[(start.host + start.hostPort) % ends.size()];
+    for (const Attachment& end : ends)
+        if (fabric.connects(start.at, end.at) &&
+            (!fabric.connects(start.at, nearest->at) || length(end) < length(*nearest)))
+            nearest = &end;
+    return *nearest;
+}
 
 } // namespace cowsim

@@ -12,7 +12,7 @@ class RouteMapper;
 /// Computes one route table, if a selector asks the mapper for it.
 class RoutingAlgorithm : public Component {
 public:
-    /// Called at most once, in Stage::Prepare. Throws std::invalid_argument if it cannot route the network.
+    /// Called in Stage::Prepare. Throws std::invalid_argument if it cannot route the network.
     virtual std::unique_ptr<RouteTable> computeTable(RouteMapper& mapper) = 0;
 };
 

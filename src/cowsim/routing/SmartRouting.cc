@@ -15,6 +15,7 @@ namespace {
 constexpr double mostSmartWork = 2.5e9;
 
 /// Forbids turns, one on each cycle of the channel dependency graph, until the shortest paths have none.
+/// Parallel cables share their fate, so that a path may take any of them.
 class CycleBreaker {
 public:
     explicit CycleBreaker(const RouteMapper& mapper) : fabric(mapper.fabric()), allowed(fabric)
@@ -46,7 +47,7 @@ public:
             if (cycle.empty())
                 return used;
             const auto [in, out] = cheapestTurn(cycle);
-            allowed.remove(in, out);
+            allowed.removeWithParallels(in, out);
             stale = usersOf(in, out);
         }
     }
@@ -124,9 +125,9 @@ private:
         int in = cycle.back();
         for (const int out : cycle) {
             if (turnsUp(in, out)) {
-                allowed.remove(in, out);
+                allowed.removeWithParallels(in, out);
                 const MoveGraph graph = MoveGraph::ofTurns(fabric, allowed, ForbiddenTurns::Avoided);
-                allowed.add(in, out);
+                allowed.addWithParallels(in, out);
                 Candidates candidates(graph, false);
                 const std::vector<std::size_t> users = usersOf(in, out);
                 std::pair<std::int64_t, std::size_t> cost{0, users.size()};
@@ -157,6 +158,7 @@ public:
         const RoutingGraph& fabric = mapper.fabric();
         const auto forbidden =
             context().boolParameter("itbs") ? ForbiddenTurns::Buffered : ForbiddenTurns::Avoided;
+        mapper.requireAtMost(PathTable::mostSwitches);
         PathChoice choice = mapper.pathChoice();
         choice.balance = true;
         choice.ways = static_cast<int>(intParameter("ways", 1, maxPorts));

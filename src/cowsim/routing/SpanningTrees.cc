@@ -1,15 +1,33 @@
 #include "cowsim/routing/SpanningTrees.h"
 
+#include <algorithm>
 #include <list>
 #include <utility>
 
 namespace cowsim {
+namespace {
+
+/// `root`, and the most central switch of each other rail.
+std::vector<int> rootsOfRails(const RoutingGraph& fabric, int root)
+{
+    std::vector<int> roots{root};
+    if (fabric.railCount() > 1)
+        for (const int at : fabric.switchesFromCentre())
+            if (std::none_of(roots.begin(), roots.end(),
+                             [&](int other) { return fabric.connects(at, other); }))
+                roots.push_back(at);
+    return roots;
+}
+
+} // namespace
 
 std::vector<int> breadthFirstHeights(const RoutingGraph& fabric, int root)
 {
     std::vector<int> heights(fabric.switchCount());
-    for (const int at : fabric.switchesFromCentre())
-        heights[at] = -(fabric.distance(root, at) * fabric.switchCount() + at);
+    for (const int top : rootsOfRails(fabric, root))
+        for (int at = 0; at < fabric.switchCount(); ++at)
+            if (fabric.connects(at, top))
+                heights[at] = -(fabric.distance(at, top) * fabric.switchCount() + at);
     return heights;
 }
 
@@ -32,18 +50,21 @@ std::vector<int> depthFirstHeights(const RoutingGraph& fabric, int root)
             ++linksIntoTree[fabric.channel(out).to];
     };
 
-    bool onMainBranch = true;
-    for (grow(root, rising.end()); !branch.empty();) {
-        const int at = *branch.back();
-        int next = -1;
-        for (int out = fabric.firstChannel(at); out < fabric.firstChannel(at + 1); ++out)
-            if (const int to = fabric.channel(out).to; !inTree[to] && (next < 0 || merit(to) > merit(next)))
-                next = to;
-        if (next >= 0) {
-            grow(next, onMainBranch ? rising.end() : branch.back());
-        } else {
-            onMainBranch = false;
-            branch.pop_back();
+    for (const int top : rootsOfRails(fabric, root)) {
+        bool onMainBranch = true;
+        for (grow(top, rising.end()); !branch.empty();) {
+            const int at = *branch.back();
+            int next = -1;
+            for (int out = fabric.firstChannel(at); out < fabric.firstChannel(at + 1); ++out)
+                if (const int to = fabric.channel(out).to;
+                    !inTree[to] && (next < 0 || merit(to) > merit(next)))
+                    next = to;
+            if (next >= 0) {
+                grow(next, onMainBranch ? rising.end() : branch.back());
+            } else {
+                onMainBranch = false;
+                branch.pop_back();
+            }
         }
     }
 

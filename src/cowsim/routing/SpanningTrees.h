@@ -6,7 +6,8 @@
 
 namespace cowsim {
 
-/// Gives the switches in use different heights, such that each but the highest has a higher neighbour.
+/// Gives the switches in use different heights, such that each but the highest of its rail has a higher
+/// neighbour.
 using Heights = std::vector<int> (*)(const RoutingGraph& fabric, int root);
 
 /// Up is towards the lower (distance from the root, switch number).

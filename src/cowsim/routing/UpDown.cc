@@ -9,6 +9,7 @@ public:
     std::unique_ptr<RouteTable> computeTable(RouteMapper& mapper) override
     {
         const RoutingGraph& fabric = mapper.fabric();
+        mapper.requireAtMost(PathTable::mostSwitches);
         const int root = chooseRoot(mapper);
         const auto forbidden =
             context().boolParameter("itbs") ? ForbiddenTurns::Buffered : ForbiddenTurns::Avoided;

@@ -2,6 +2,7 @@
 
 #include "cowsim/kernel/Component.h"
 
+#include <algorithm>
 #include <array>
 #include <cassert>
 #include <cstdint>
@@ -18,61 +19,110 @@ struct Event {
     std::int32_t value = 0;
     std::int16_t kind = 0;
     std::int16_t port = 0;
+    Cycles at = 0;
 };
 
-/// Future events: a wheel with a slot for each of the next cycles, and a heap for those beyond it.
-/// Events of one cycle come out in the order they went in. Empty cycles cost nothing.
-class Calendar {
+/// A ring of lists of events, with a bitmap of the occupied ones.
+class Wheel {
 public:
-    Calendar()
+    static constexpr Cycles size = 64 * 64;
+
+    Wheel()
     {
-        for (Slot& slot : wheel)
+        for (Slot& slot : slots)
             slot.end = &slot.first;
     }
-    Calendar(const Calendar&) = delete;
-    Calendar& operator=(const Calendar&) = delete;
+    Wheel(const Wheel&) = delete;
+    Wheel& operator=(const Wheel&) = delete;
 
+    bool empty() const { return occupiedWords == 0; }
+    const Event* peek(Cycles place) const { return slots[indexOf(place)].first; }
+
+    void append(Cycles place, Event* event)
+    {
+        const std::size_t index = indexOf(place);
+        event->next = nullptr;
+        *slots[index].end = event;
+        slots[index].end = &event->next;
+        occupied[index / 64] |= std::uint64_t{1} << (index % 64);
+        occupiedWords |= std::uint64_t{1} << (index / 64);
+    }
+
+    Event* take(Cycles place)
+    {
+        const std::size_t index = indexOf(place);
+        Slot& slot = slots[index];
+        Event* first = slot.first;
+        slot = {nullptr, &slot.first};
+        occupied[index / 64] &= ~(std::uint64_t{1} << (index % 64));
+        occupiedWords &= ~(static_cast<std::uint64_t>(occupied[index / 64] == 0) << (index / 64));
+        return first;
+    }
+
+    /// The first occupied place from this one on. The wheel must not be empty.
+    Cycles firstFrom(Cycles place) const
+    {
+        const std::size_t index = indexOf(place);
+        if (const std::uint64_t ahead = occupied[index / 64] >> (index % 64))
+            return place + __builtin_ctzll(ahead);
+        const std::size_t nextWord = (index / 64 + 1) % 64;
+        const std::uint64_t rotated = occupiedWords >> nextWord | occupiedWords << ((64 - nextWord) % 64);
+        const std::size_t word = (nextWord + __builtin_ctzll(rotated)) % 64;
+        const std::size_t found = word * 64 + __builtin_ctzll(occupied[word]);
+        return place + static_cast<Cycles>((found - index) % size);
+    }
+
+private:
+    struct Slot {
+        Event* first = nullptr;
+        Event** end = nullptr;
+    };
+
+    static std::size_t indexOf(Cycles place) { return static_cast<std::size_t>(place) % size; }
+
+    std::uint64_t occupiedWords = 0;
+    std::array<std::uint64_t, 64> occupied{};
+    std::array<Slot, size> slots{};
+};
+
+/// Future events: a wheel with a slot for each of the next cycles, a second with a slot for each span of
+/// 2,048 cycles, and a heap for those beyond it. Myrinet lives on the first, and fabrics that count
+/// picoseconds on the second. Events of one cycle come out in the order they went in. Empty cycles cost
+/// nothing.
+class Calendar {
+public:
     void add(Cycles at, Component* target, int port, const Message& message)
     {
         assert(at >= earliest);
         Event* event = spare != nullptr ? spare : newEvent();
         spare = event->next;
-        *event = {nullptr,       target,       message.payload,
-                  message.value, message.kind, static_cast<std::int16_t>(port)};
-        if (at - earliest < wheelSize)
-            append(at, event);
-        else
-            addDistant(at, event);
+        *event = {
+            nullptr, target, message.payload, message.value, message.kind, static_cast<std::int16_t>(port),
+            at};
+        place(event);
     }
 
     /// The cycle of the next event, or `never`.
     Cycles nextCycle() const
     {
-        const std::size_t slot = slotOf(earliest);
-        if (const std::uint64_t ahead = occupied[slot / 64] >> (slot % 64))
-            return earliest + __builtin_ctzll(ahead);
-        if (occupiedWords == 0)
+        if (!cycles.empty())
+            return cycles.firstFrom(earliest);
+        if (spans.empty())
             return firstDistant;
-        const std::size_t nextWord = (slot / 64 + 1) % 64;
-        const std::uint64_t rotated = occupiedWords >> nextWord | occupiedWords << ((64 - nextWord) % 64);
-        const std::size_t word = (nextWord + __builtin_ctzll(rotated)) % 64;
-        const std::size_t found = word * 64 + __builtin_ctzll(occupied[word]);
-        return earliest + static_cast<Cycles>((found - slot) % wheelSize);
+        Cycles first = never;
+        for (const Event* event = spans.peek(spans.firstFrom(spanOf(horizon))); event != nullptr;
+             event = event->next)
+            first = std::min(first, event->at);
+        return first;
     }
 
     /// Takes out the list of the next cycle's events. Each goes back through recycle().
     Event* take(Cycles cycle)
     {
         earliest = cycle;
-        while (firstDistant - earliest < wheelSize)
-            bringDistantNear();
-        const std::size_t index = slotOf(cycle);
-        Slot& slot = wheel[index];
-        Event* first = slot.first;
-        slot = {nullptr, &slot.first};
-        occupied[index / 64] &= ~(std::uint64_t{1} << (index % 64));
-        occupiedWords &= ~(static_cast<std::uint64_t>(occupied[index / 64] == 0) << (index / 64));
-        return first;
+        if (horizon - cycle <= spanLength)
+            moveHorizon();
+        return cycles.take(cycle);
     }
 
     void recycle(Event* event)
@@ -82,12 +132,8 @@ public:
     }
 
 private:
-    static constexpr Cycles wheelSize = 64 * 64;
-
-    struct Slot {
-        Event* first = nullptr;
-        Event** end = nullptr;
-    };
+    static constexpr Cycles spanLength = Wheel::size / 2;
+    static constexpr Cycles reachOfSpans = spanLength * Wheel::size;
 
     struct Distant {
         Cycles at;
@@ -100,38 +146,56 @@ private:
         }
     };
 
-    static std::size_t slotOf(Cycles cycle) { return static_cast<std::size_t>(cycle) % wheelSize; }
-
-    void append(Cycles at, Event* event)
+    static Cycles spanOf(Cycles cycle)
     {
-        const std::size_t index = slotOf(at);
-        *wheel[index].end = event;
-        wheel[index].end = &event->next;
-        occupied[index / 64] |= std::uint64_t{1} << (index % 64);
-        occupiedWords |= std::uint64_t{1} << (index / 64);
+        return static_cast<Cycles>(static_cast<std::uint64_t>(cycle) / spanLength);
+    }
+
+    void place(Event* event)
+    {
+        if (event->at < horizon)
+            cycles.append(event->at, event);
+        else if (event->at - horizon < reachOfSpans)
+            spans.append(spanOf(event->at), event);
+        else
+            addDistant(event);
+    }
+
+    /// To the end of the span after the current one. The spans before the current one are empty.
+    void moveHorizon()
+    {
+        const Cycles end = spanOf(earliest) + 2;
+        for (Cycles span = std::max(spanOf(horizon), end - 2); span < end; ++span)
+            for (Event *event = spans.take(span), *next = nullptr; event != nullptr; event = next) {
+                next = event->next;
+                cycles.append(event->at, event);
+            }
+        horizon = end * spanLength;
+        while (firstDistant - horizon < reachOfSpans)
+            bringDistantNear();
     }
 
     [[gnu::noinline]] Event* newEvent() { return &storage.emplace_back(); }
 
-    [[gnu::noinline]] void addDistant(Cycles at, Event* event)
+    [[gnu::noinline]] void addDistant(Event* event)
     {
-        distant.push({at, distantCount++, event});
+        distant.push({event->at, distantCount++, event});
         firstDistant = distant.top().at;
     }
 
-    void bringDistantNear()
+    [[gnu::noinline]] void bringDistantNear()
     {
-        append(firstDistant, distant.top().event);
+        place(distant.top().event);
         distant.pop();
         firstDistant = distant.empty() ? never : distant.top().at;
     }
 
-    Cycles earliest = 0; ///< the wheel covers wheelSize cycles from this one
+    Cycles earliest = 0;
+    Cycles horizon = Wheel::size; ///< `cycles` ends here and `spans` starts
     Cycles firstDistant = never;
     Event* spare = nullptr;
-    std::uint64_t occupiedWords = 0;
-    std::array<std::uint64_t, 64> occupied{};
-    std::array<Slot, wheelSize> wheel{};
+    Wheel cycles;
+    Wheel spans;
     std::priority_queue<Distant> distant;
     std::uint64_t distantCount = 0;
     std::deque<Event> storage;

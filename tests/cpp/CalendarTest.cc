@@ -7,16 +7,18 @@
 namespace cowsim::embedded {
 namespace {
 
-TEST(Calendar, GivesEventsByCycleThenInOrderOfAddition)
+/// Delays come from the first `reach` ranges, and lie on a grid of `grid` cycles half the time.
+void expectOrder(std::size_t reach, Cycles grid)
 {
     Random random(3);
     const auto calendar = std::make_unique<Calendar>();
     std::multimap<Cycles, int> expected;
     int added = 0;
     const auto add = [&](Cycles now) {
-        const std::array<int, 4> ranges{3, 70, 4100, 20000};
+        const std::array<int, 6> ranges{3, 70, 4100, 20000, 9'000'000, 30'000'000};
         // Every other event lies on a coarse grid, so that near and distant ones meet in a cycle.
-        const Cycles at = (now + 1 + random.below(ranges[random.below(4)])) | (added % 2 == 0 ? 1023 : 0);
+        const Cycles at =
+            (now + 1 + random.below(ranges[random.below(reach)])) | (added % 2 == 0 ? grid - 1 : 0);
         calendar->add(at, nullptr, 0, {0, added});
         expected.emplace(at, added++);
     };
@@ -34,6 +36,13 @@ TEST(Calendar, GivesEventsByCycleThenInOrderOfAddition)
         ASSERT_TRUE(expected.empty() || expected.begin()->first > now);
     }
     EXPECT_EQ(calendar->nextCycle(), never);
+}
+
+TEST(Calendar, GivesEventsByCycleThenInOrderOfAddition)
+{
+    expectOrder(4, 1024);
+    expectOrder(6, 1024);
+    expectOrder(6, Cycles{1} << 22U);
 }
 
 } // namespace

@@ -30,7 +30,7 @@ target_include_directories(cowsim_objects PUBLIC src)
 
 # Each folder is one unit, which builds in a third of the time. The event loop and the fabric share
 # one, so that the calls between them are direct and inlined.
-set(fabric_folders "/src/(embedded|cowsim/(kernel|io|net|myrinet|stats|traffic))/[^/]+$")
+set(fabric_folders "/src/(embedded|cowsim/(kernel|io|net|myrinet|infiniband|stats|traffic))/[^/]+$")
 set_target_properties(cowsim_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS library_sources)
     set(unit fabric)

@@ -2,6 +2,7 @@
 
 #include "cowsim/io/TextFile.h"
 
+#include <cstdlib>
 #include <limits>
 
 namespace cowsim::embedded {
@@ -132,7 +133,8 @@ private:
         const int from = index(1, manifest.modules.size());
         const int to = index(3, manifest.modules.size());
         manifest.links.push_back({from, index(2, manifest.modules[from].ports), to,
-                                  index(4, manifest.modules[to].ports), integer(5, 0, anyCount / 4)});
+                                  index(4, manifest.modules[to].ports), integer(5, 0, anyCount / 4),
+                                  tokens.size() > 6 ? std::strtod(word(6).c_str(), nullptr) : 0});
     }
 
     void readOption(const std::string& name)

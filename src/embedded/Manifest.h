@@ -61,6 +61,7 @@ struct Manifest {
         int to;
         int toPort;
         Picoseconds delay;
+        double gbps = 0;
     };
 
     std::vector<Tokens> header;

@@ -10,7 +10,7 @@ Simulation::Simulation(const Manifest& itsManifest, ResultWriter& results) : man
         modules.emplace_back(shared, entry, entry.parent < 0 ? nullptr : &modules[entry.parent]);
     for (const Manifest::Link& link : manifest.links)
         modules[link.from].connect(link.fromPort, {modules[link.to].component(), link.toPort,
-                                                   roundUpToCycles(link.delay, manifest.cycle)});
+                                                   roundUpToCycles(link.delay, manifest.cycle), link.gbps});
     for (int stage = 0; stage < stageCount; ++stage)
         for (const Module& module : modules)
             if (Component* component = module.component())

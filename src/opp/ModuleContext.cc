@@ -95,6 +95,8 @@ ModuleContext::Port ModuleContext::followPort(int index) const
     for (; gate->getNextGate() != nullptr; gate = gate->getNextGate()) {
         if (cChannel* channel = gate->getChannel()) {
             port.channelDelay += delayOf(*channel);
+            if (port.gbps == 0 && channel->hasPar("gbps") && channel->par("gbps").getType() == cPar::DOUBLE)
+                port.gbps = channel->par("gbps").doubleValue();
             port.plain = port.plain && onlyDelays(*channel);
         }
         if (port.cable == nullptr && !port.channelDelay.isZero())
@@ -176,7 +178,7 @@ std::vector<Component*> ModuleContext::componentsAt(const std::string& modulePat
 Link ModuleContext::link(int port) const
 {
     const Port& end = ports.at(port);
-    return end.peer == nullptr ? Link{} : Link{&end.peer->component(), end.peerPort, end.delay};
+    return end.peer == nullptr ? Link{} : Link{&end.peer->component(), end.peerPort, end.delay, end.gbps};
 }
 
 SimTime ModuleContext::timeOf(Cycles cycle) const

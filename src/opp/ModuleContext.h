@@ -66,6 +66,7 @@ private:
         bool plain = false; ///< nothing on the way sees or changes a message
         omnetpp::SimTime channelDelay;
         Cycles delay = 0;
+        double gbps = 0;
     };
 
     Port followPort(int index) const;

@@ -7,8 +7,9 @@ from cowsim.manifest.variants import Variants
 
 MOST_PORTS = 2**15 - 1
 
-# Where connections lead: a simple module's number or OWN, a gate, its index, and the delay so far.
-Stop: TypeAlias = tuple[int, str, int | None, int]
+# Where connections lead: a simple module's number or OWN, a gate, its index, the delay so far,
+# and the first rate on the way.
+Stop: TypeAlias = tuple[int, str, int | None, int, float]
 
 
 class Layout:
@@ -29,7 +30,7 @@ class Layout:
         self.outward: list[tuple[int, int, Stop]] = []
         for child in body.children:
             self._follow_outputs(child)
-        self._inward = {start[1:]: self._follow(*start, 0) for start in body.wires if start[0] == OWN}
+        self._inward = {start[1:]: self._follow(*start, 0, 0) for start in body.wires if start[0] == OWN}
 
     def _add(self, child: Component, layouts: dict[Body, "Layout"]) -> None:
         self.records.append((0, module_record(child, self._variants)))
@@ -50,28 +51,36 @@ class Layout:
     def _follow_outputs(self, child: Component) -> None:
         first, inside = self._numbers[child.position], self._insides[child.position]
         ports = range(0 if inside else child.gates.get("port", 0))
-        outward = inside.outward if inside else [(0, port, (OWN, "port$o", port, 0)) for port in ports]
-        for source, port, (target, gate, index, delay) in outward:
+        outward = inside.outward if inside else [(0, port, (OWN, "port$o", port, 0, 0)) for port in ports]
+        for source, port, (target, gate, index, delay, gbps) in outward:
             if target != OWN:
-                self.outward.append((first + source, port, (first + target, gate, index, delay)))
-            elif stop := self._follow(child.position, gate, index, delay):
+                self.outward.append((first + source, port, (first + target, gate, index, delay, gbps)))
+            elif stop := self._follow(child.position, gate, index, delay, gbps):
                 self.outward.append((first + source, port, stop))
 
-    def _follow(self, position: int, gate: str, index: int | None, delay: int) -> Stop | None:
+    def _follow(self, position: int, gate: str, index: int | None, delay: int, gbps: float) -> Stop | None:
         while wire := self._body.wires.get((position, gate, index)):
             (position, gate, index), channel = wire
-            delay += self._variants.delay(channel) if channel else 0
+            if channel:
+                delay += self._variants.delay(channel)
+                gbps = gbps or _rate(channel)
             if position == OWN:
-                return OWN, gate, index, delay
+                return OWN, gate, index, delay, gbps
             inside = self._insides[position]
-            stop = inside._inward.get((gate, index)) if inside else (0, gate, index, 0)
+            stop = inside._inward.get((gate, index)) if inside else (0, gate, index, 0, 0)
             if stop is None:
                 break
-            target, gate, index, further = stop
+            target, gate, index, further, later_gbps = stop
             delay += further
+            gbps = gbps or later_gbps
             if target != OWN:
-                return self._numbers[position] + target, gate, index, delay
+                return self._numbers[position] + target, gate, index, delay, gbps
         return None
+
+
+def _rate(channel: Component) -> float:
+    gbps = channel.values.get("gbps")
+    return gbps if isinstance(gbps, float) else 0
 
 
 def module_record(module: Component, variants: Variants) -> str:
@@ -87,8 +96,8 @@ def structure_records(network: Component, variants: Variants) -> str:
     layout = Layout(network, variants, {})
     records += [f"module {parent} {rest}\n" for parent, rest in layout.records]
     records += [
-        f"link {source} {port} {target} {index} {delay}\n"
-        for source, port, (target, gate, index, delay) in layout.outward
+        f"link {source} {port} {target} {index} {delay}{f' {gbps!r}' if gbps else ''}\n"
+        for source, port, (target, gate, index, delay, gbps) in layout.outward
         if target != OWN and gate == "port$i"
     ]
     return "".join(records)

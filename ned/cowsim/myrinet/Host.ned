@@ -7,8 +7,8 @@ import cowsim.contract.IPathSelector;
 import cowsim.contract.ITrafficSource;
 
 //
-// A workstation with a Myrinet card. The mapper numbers the hosts of a network
-// in the order of their declaration.
+// A workstation with a Myrinet card, or with another fabric's `nic` and no `firmware`.
+// The mapper numbers the hosts of a network in the order of their declaration.
 //
 module Host like IHost
 {
@@ -17,6 +17,7 @@ module Host like IHost
         @display("i=device/pc;is=s");
         string routing = default("UD"); // the NED type of the path selector: UD, UD_ITB, UD_ITB_DET, ...
         firmware.slowdown = default(routing == "UD_ITB_5x" ? 5 : 1);
+        nic.slowdown = default(routing == "UD_ITB_5x" ? 5 : 1);
     gates:
         inout port[];
     submodules:
@@ -26,7 +27,7 @@ module Host like IHost
         selector: <default(routing)> like IPathSelector {
             @display("p=60,150");
         }
-        firmware: <default("ItbFirmware")> like IFirmware {
+        firmware: <default("ItbFirmware")> like IFirmware if typename != "" {
             @display("p=300,150");
         }
         nic: <default("Nic")> like INic {

@@ -30,6 +30,7 @@ network Cluster extends MyrinetBase
     connections allowunconnected:
         for i=0..wiringCount("link")-1 {
             switch[wiringField("link", i, "a")].port[wiringField("link", i, "aPort")] <--> Cable {
+                gbps = default(wiringField("link", i, "gbps"));
                 length = default(wiringField("link", i, "metres") > 0 ? wiringField("link", i, "metres") * 1m : parent.cableLength);
                 delay = default(wiringField("link", i, "nanoseconds") > 0 ? wiringField("link", i, "nanoseconds") * 1ns
                     : wiringField("link", i, "cycles") > 0 ? wiringField("link", i, "cycles") * parent.cycle : this.delayPerMetre * (this.length / 1m));
@@ -37,6 +38,7 @@ network Cluster extends MyrinetBase
         }
         for i=0..wiringCount("hostLink")-1 {
             host[wiringField("hostLink", i, "a")].port[wiringField("hostLink", i, "aPort")] <--> Cable {
+                gbps = default(wiringField("hostLink", i, "gbps"));
                 length = default(wiringField("hostLink", i, "metres") > 0 ? wiringField("hostLink", i, "metres") * 1m : parent.cableLength);
                 delay = default(wiringField("hostLink", i, "nanoseconds") > 0 ? wiringField("hostLink", i, "nanoseconds") * 1ns
                     : wiringField("hostLink", i, "cycles") > 0 ? wiringField("hostLink", i, "cycles") * parent.cycle : this.delayPerMetre * (this.length / 1m));

@@ -2,6 +2,7 @@ package cowsim.routing;
 
 import cowsim.contract.Model;
 import cowsim.networks.Cluster;
+import cowsim.networks.InfinibandCluster;
 
 //
 // Follows the routes that the hosts use under load, for uniform traffic with the
@@ -23,6 +24,17 @@ simple RouteSurvey extends Model
 // A ~Cluster whose routes are surveyed instead of simulated.
 //
 network SurveyedCluster extends Cluster
+{
+    submodules:
+        survey: RouteSurvey {
+            @display("p=70,275;is=s");
+        }
+}
+
+//
+// An ~InfinibandCluster whose routes are surveyed instead of simulated.
+//
+network SurveyedInfinibandCluster extends InfinibandCluster
 {
     submodules:
         survey: RouteSurvey {

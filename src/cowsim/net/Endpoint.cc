@@ -26,19 +26,23 @@ void Endpoint::restart(const BaselineRouter* standIn)
     selector->restart();
 }
 
+void Endpoint::chooseRoute(const LocalMessage& message, int port, Route& route)
+{
+    route.sourcePort = port;
+    route.flits.clear();
+    if (baseline != nullptr)
+        baseline->baselineRoute(host, message.destination, route);
+    else
+        selector->selectRoute(message.destination, message.bytes, route);
+}
+
 Packet& Endpoint::inject(Cycles now, const LocalMessage& message, int port)
 {
     Packet& packet = *mapper->packets.acquire();
     if (message.route != nullptr)
         packet.route = *message.route;
-    else {
-        packet.route.sourcePort = port;
-        packet.route.flits.clear();
-        if (baseline != nullptr)
-            baseline->baselineRoute(host, message.destination, packet.route);
-        else
-            selector->selectRoute(message.destination, message.bytes, packet.route);
-    }
+    else
+        chooseRoute(message, port, packet.route);
     packet.payloadBytes = message.bytes;
     packet.wireCycles = 0;
     packet.itbCycles = 0;

@@ -39,6 +39,8 @@ public:
 protected:
     /// Refuses a network without a mapper. Call it in Stage::Prepare.
     void requireMapper() const;
+    /// Asks the selector, or the baseline that stands in for it.
+    void chooseRoute(const LocalMessage& message, int port, Route& route);
     /// The packet for the source's oldest message, with its route from this port. The caller pops the source.
     Packet& inject(Cycles now, const LocalMessage& message, int port);
     /// Ends the life of a packet whose last byte has arrived.

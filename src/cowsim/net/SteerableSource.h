@@ -7,8 +7,8 @@ namespace cowsim {
 /// A source whose load a search can set.
 class SteerableSource : public TrafficSource {
 public:
-    /// In flits/ns/host; several hundred times what a Myrinet link carries.
-    static constexpr double highestLoad = 100;
+    /// In flits/ns/host; ten times what a link of 800 Gb/s carries.
+    static constexpr double highestLoad = 1000;
 
     /// Drops the backlog and falls silent.
     virtual void halt() = 0;

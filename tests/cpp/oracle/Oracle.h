@@ -28,5 +28,7 @@ struct Result {
 /// The rules of docs/model.md, one flit and one cycle at a time. Slow on purpose: it shares no logic
 /// with the model, and predicts nothing.
 Result simulate(const Scenario& scenario);
+/// Likewise for docs/infiniband.md, one picosecond at a time. `flitsSent` counts picoseconds.
+Result simulateInfiniband(const Scenario& scenario);
 
 } // namespace oracle

@@ -20,6 +20,7 @@ struct Scenario {
         End a;
         End b;
         int delay;
+        int gbps = 0; ///< on InfiniBand
     };
 
     struct Message {
@@ -28,6 +29,15 @@ struct Scenario {
         int destination;
         int bytes;
         cowsim::Route route;
+    };
+
+    struct Infiniband {
+        int lanes = 0; ///< none makes the network Myrinet
+        int mtu = 0;
+        int headerBytes = 0;
+        int block = 0;
+        int portBuffer = 0;
+        bool fifo = false;
     };
 
     int switches = 0;
@@ -42,6 +52,7 @@ struct Scenario {
     int trailer = 3;
     int pool = 512 * 1024;
     int overflowDelay = 320;
+    Infiniband infiniband;
 
     int nodes() const { return static_cast<int>(ports.size()); }
 };

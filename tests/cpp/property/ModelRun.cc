@@ -1,5 +1,6 @@
 #include "property/ModelRun.h"
 
+#include "cowsim/infiniband/Subnet.h"
 #include "cowsim/kernel/Registry.h"
 #include "cowsim/myrinet/Nic.h"
 #include "embedded/Simulation.h"
@@ -32,6 +33,16 @@ public:
             }
     }
 
+    void finish() override
+    {
+        for (infiniband::Node* node : findAll<infiniband::Node>())
+            for (int port = 0; port < dynamic_cast<Component&>(*node).context().portCount(); ++port)
+                for (int lane = 0; lane < lanesUsed(); ++lane)
+                    script.result->missingCredits += node->transmitter(port).laneBlocks() -
+                                                     node->transmitter(port).creditsAt(never - 1, lane);
+    }
+
+    int lanesUsed() const override { return std::max(1, script.scenario->infiniband.lanes); }
     int hostCount() const override { return static_cast<int>(hosts.size()); }
     const std::vector<int>& activeHosts() const override { return hosts; }
     bool portWorks(int /*host*/, int /*port*/) const override { return true; }
@@ -58,6 +69,7 @@ public:
     }
 
     const LocalMessage* peek() override { return taken < messages.size() ? &messages[taken] : nullptr; }
+    bool knowsItsFuture() const override { return !script.options->awaitSilence; }
     void pop() override { ++taken; }
     Volume createdBy(Cycles /*now*/) const override { return {}; }
     void packetDelivered(Cycles now, const Packet& packet) override
@@ -88,17 +100,15 @@ COWSIM_MODEL(ScriptedMapper);
 COWSIM_MODEL(ScriptedSource);
 COWSIM_MODEL(ListeningSelector);
 
-/// One ns, so that the monitor's times read as cycles.
-constexpr Picoseconds cycle = 1000;
-
 class ManifestBuilder {
 public:
     using Parameters = std::map<std::string, std::string>;
 
     Manifest build(const oracle::Scenario& scenario, const ModelOptions& options)
     {
-        const auto time = [](int cycles) { return std::to_string(cycles) + "e-9"; };
-        manifest.cycle = cycle;
+        // Myrinet's cycle is one ns here, so that the monitor's times read as cycles.
+        const bool isInfiniband = scenario.infiniband.lanes > 0;
+        const Picoseconds cycle = manifest.cycle = isInfiniband ? 1 : 1000;
         manifest.scalarPrecision = 17;
         const int root = add(-1, "net", "");
         add(root, "mapper", "ScriptedMapper");
@@ -114,9 +124,15 @@ public:
              {"deadlockCheckInterval", time(options.deadlockCheckInterval)},
              {"deliveryFile", ""},
              {"recordFile", ""}});
+        if (isInfiniband)
+            addSubnet(root, scenario.infiniband, options);
         std::vector<int> modules;
         for (int node = 0; node < scenario.nodes(); ++node) {
             const int parent = add(root, "node" + std::to_string(node), "");
+            if (isInfiniband) {
+                modules.push_back(addInfinibandNode(parent, scenario, node));
+                continue;
+            }
             if (node < scenario.switches) {
                 add(parent, "arbiter", "RoundRobinArbiter");
                 modules.push_back(add(parent, "crossbar", "Crossbar",
@@ -140,14 +156,47 @@ public:
             modules.push_back(add(parent, "nic", "Nic", {{"trailerBytes", std::to_string(scenario.trailer)}},
                                   scenario.ports[node]));
         }
-        for (const auto& [a, b, delay] : scenario.cables) {
-            manifest.links.push_back({modules[a.node], a.port, modules[b.node], b.port, delay * cycle});
-            manifest.links.push_back({modules[b.node], b.port, modules[a.node], a.port, delay * cycle});
+        for (const auto& [a, b, delay, gbps] : scenario.cables) {
+            manifest.links.push_back(
+                {modules[a.node], a.port, modules[b.node], b.port, delay * cycle, static_cast<double>(gbps)});
+            manifest.links.push_back(
+                {modules[b.node], b.port, modules[a.node], a.port, delay * cycle, static_cast<double>(gbps)});
         }
         return manifest;
     }
 
 private:
+    std::string time(int cycles) const { return std::to_string(cycles * manifest.cycle) + "e-12"; }
+
+    void addSubnet(int root, const oracle::Scenario::Infiniband& fabric, const ModelOptions& options)
+    {
+        add(root, "subnet", "Subnet",
+            {{"gbps", "1"},
+             {"lanes", "0"},
+             {"mtu", std::to_string(fabric.mtu)},
+             {"headerBytes", std::to_string(fabric.headerBytes)},
+             {"creditBlock", std::to_string(fabric.block)},
+             {"sendEveryCredit", options.sendEveryCredit ? "true" : "false"}});
+    }
+
+    int addInfinibandNode(int parent, const oracle::Scenario& scenario, int node)
+    {
+        if (node < scenario.switches)
+            return add(parent, "switch", "InfinibandSwitch",
+                       {{"routingDelay", time(scenario.routingDelay)},
+                        {"portBuffer", std::to_string(scenario.infiniband.portBuffer)},
+                        {"queueing", scenario.infiniband.fifo ? "fifo" : "voq"},
+                        {"highWeights", ""},
+                        {"lowWeights", ""},
+                        {"highLimit", "0"},
+                        {"recordPorts", "true"}},
+                       scenario.ports[node]);
+        add(parent, "source", "ScriptedSource");
+        add(parent, "selector", "ListeningSelector");
+        return add(parent, "nic", "InfinibandNic", {{"itbDelay", time(scenario.itbDelay)}, {"slowdown", "1"}},
+                   scenario.ports[node]);
+    }
+
     int add(int parent, const std::string& name, const std::string& model, const Parameters& parameters = {},
             int ports = 0)
     {

@@ -13,6 +13,8 @@ struct ModelOptions {
     std::optional<std::uint64_t> tieSeed;
     int deadlockCheckInterval = 1000;
     bool observeInjection = false;
+    bool sendEveryCredit = false;
+    bool awaitSilence = false; ///< run on after the last delivery, until no event is left
 };
 
 struct ModelResult {
@@ -21,6 +23,7 @@ struct ModelResult {
     std::map<std::string, double> scalars;                   ///< by "module name"
     bool deadlocked = false;
     std::string report;
+    std::int64_t missingCredits = 0; ///< at the end, on all lanes of InfiniBand
 };
 
 /// Runs the real switches, NICs, firmware and monitor on the embedded kernel.

@@ -6,20 +6,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 namespace property {
 namespace {
 
 using oracle::Cycle;
 using oracle::Scenario;
-
-/// COWSIM_SCENARIOS asks for a longer or shorter search.
-std::uint64_t scenarioCount()
-{
-    const char* asked = std::getenv("COWSIM_SCENARIOS");
-    return asked == nullptr ? 2000 : std::stoull(asked);
-}
 
 void expectSameLinkUse(const Scenario& scenario, const oracle::Result& expected, const ModelResult& model)
 {

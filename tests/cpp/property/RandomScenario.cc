@@ -2,6 +2,7 @@
 
 #include "cowsim/kernel/Random.h"
 
+#include <cstdlib>
 #include <set>
 #include <stdexcept>
 
@@ -44,6 +45,25 @@ public:
             // An occasional long silence takes events past the calendar's wheel.
             now += random.below(400) == 0 ? between(4000, 4200) : random.below(gap + 1);
         }
+        return scenario;
+    }
+
+    Scenario buildInfiniband()
+    {
+        build();
+        Scenario::Infiniband& fabric = scenario.infiniband;
+        fabric = {pick({1, 1, 2, 3, 15}), pick({8, 30, 300}), between(1, 6), pick({1, 4, 16}), 0,
+                  random.below(2) == 0};
+        const int fullPacket =
+            (fabric.mtu + fabric.headerBytes + fabric.block - 1) / fabric.block * fabric.block;
+        fabric.portBuffer = fabric.lanes * fullPacket * pick({1, 2, 3, 12}) + random.below(fullPacket);
+        const bool mixed = random.below(2) == 0;
+        for (Scenario::Cable& cable : scenario.cables)
+            cable.gbps = mixed ? pick({3000, 8000, 8000, 20000}) : 8000;
+        for (Scenario::Message& message : scenario.messages)
+            for (cowsim::RouteFlit& step : message.route.flits)
+                if (step != cowsim::itbMarker)
+                    step = cowsim::routeStep(step, random.below(fabric.lanes));
         return scenario;
     }
 
@@ -130,6 +150,17 @@ private:
 Scenario randomScenario(std::uint64_t seed)
 {
     return Builder(seed).build();
+}
+
+Scenario randomInfinibandScenario(std::uint64_t seed)
+{
+    return Builder(seed).buildInfiniband();
+}
+
+std::uint64_t scenarioCount()
+{
+    const char* asked = std::getenv("COWSIM_SCENARIOS");
+    return asked == nullptr ? 2000 : std::stoull(asked);
 }
 
 std::optional<oracle::Cycle> zeroLoadLatency(const Scenario& scenario, const Scenario::Message& message)

@@ -1,7 +1,8 @@
 """The commands as typed functions that give DataFrames. Loads are in payload flits/ns/host.
 
 A topology is a generator spec, a file, a networkx graph or a `Topology`. A routing is a name, a CSV file of
-routes or a function: see `cowsim.routing.Algorithm`. Bad input raises `cowsim.errors.InputError`.
+routes or a function: see `cowsim.routing.Algorithm`. Without one, it is the fabric's default.
+Bad input raises `cowsim.errors.InputError`.
 """
 
 import io
@@ -12,7 +13,7 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, Unpack
+from typing import Literal, TypeVar, Unpack
 
 import pandas as pd
 
@@ -25,6 +26,7 @@ from cowsim.cluster.compare import (
     labelled_routings,
 )
 from cowsim.cluster.experiment import experiment
+from cowsim.cluster.fabrics import fabric_of
 from cowsim.cluster.point import simulate_point
 from cowsim.cluster.replay import replay_trace
 from cowsim.cluster.settings import Options, kernel_of, run_overrides
@@ -37,6 +39,8 @@ from cowsim.routing.bound import concurrent_flow
 from cowsim.routing.names import Routing
 from cowsim.routing.survey import TopologySource
 from cowsim.topology import load_topology
+
+_Chosen = TypeVar("_Chosen")
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,10 @@ def _path(name: PathLike | None) -> Path | None:
     return None if name is None else Path(name)
 
 
+def _or_default(routing: _Chosen | None, options: Options) -> _Chosen | str:
+    return fabric_of(options).default_routing if routing is None else routing
+
+
 def _several(routings: Routings | Routing | Algorithm) -> Routings:
     if isinstance(routings, str):
         return routings.split(",")
@@ -59,8 +67,8 @@ def _several(routings: Routings | Routing | Algorithm) -> Routings:
 
 def simulate(
     topology: TopologySource,
-    routing: Routing | Algorithm = "UD",
-    load: float | None = None,
+    routing: Routing | Algorithm | None = None,
+    load: float | str | None = None,
     *,
     bytes: int | str | None = None,
     messages: int | None = None,
@@ -72,7 +80,7 @@ def simulate(
     """One row, with the keys of `cowsim simulate --json`. A deadlock is a `state`, not an exception."""
     point = simulate_point(
         topology,
-        routing,
+        _or_default(routing, options),
         options,
         load=load,
         size=bytes,
@@ -110,12 +118,14 @@ def compare(
 def replay(
     topology: TopologySource,
     trace: PathLike | pd.DataFrame,
-    routing: Routing | Algorithm = "UD",
+    routing: Routing | Algorithm | None = None,
     **options: Unpack[Options],
 ) -> pd.DataFrame:
     """`packet`, `injected` and `delivered`, in cycles. A deadlock raises `DeadlockError`."""
     if not isinstance(trace, pd.DataFrame):
-        return pd.read_csv(io.StringIO(replay_trace(topology, Path(trace), routing, options)))
+        return pd.read_csv(
+            io.StringIO(replay_trace(topology, Path(trace), _or_default(routing, options), options))
+        )
     with tempfile.TemporaryDirectory(prefix="cowsim-") as folder:
         file = Path(folder, "trace.csv").resolve()
         trace.to_csv(file, index=False, float_format="%.17g")
@@ -130,18 +140,18 @@ def replay(
 
 
 def routes(
-    topology: TopologySource, routing: Routing | Algorithm = "UD", **options: Unpack[Options]
+    topology: TopologySource, routing: Routing | Algorithm | None = None, **options: Unpack[Options]
 ) -> pd.DataFrame:
     """`source`, `destination` and `route` of each pair of hosts, routes as in a trace."""
     with experiment(topology, options) as bench:
         file = bench.folder / "table.csv"
-        bench.survey(routing, None, bench.seed, file)
+        bench.survey(_or_default(routing, options), None, bench.seed, file)
         return pd.read_csv(file, dtype={"route": str})
 
 
 def bounds(
     topology: TopologySource,
-    routings: Routings | Routing | Algorithm = "UD",
+    routings: Routings | Routing | Algorithm | None = None,
     *,
     bytes: int | str | None = None,
     **options: Unpack[Options],
@@ -159,7 +169,7 @@ def bounds(
     with experiment(topology, options) as bench:
         surveys = {
             label: bench.survey(routing, bytes, bench.seed)
-            for label, routing in labelled_routings(_several(routings)).items()
+            for label, routing in labelled_routings(_several(_or_default(routings, options))).items()
         }
     rows = [
         {"routing": label, **{key: getattr(found, key) for key in keys}} for label, found in surveys.items()

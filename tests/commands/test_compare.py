@@ -51,7 +51,7 @@ def test_the_result_does_not_depend_on_the_workers(cli):
 
 def test_the_table_has_units_and_no_bound_for_an_uneven_pattern(cli):
     text = cli(f"compare ring:3 --routing UD --pattern hotspot {ROUGH}").out
-    assert text.splitlines()[1].split()[3:] == ["-", "-", "yes"]
+    assert text.splitlines()[1].split()[4:] == ["1", "-", "-", "yes"]
     assert "flits/ns/host" in text
     assert "latency (ns)" in text
     assert "no bounds for this pattern" in text

@@ -9,14 +9,16 @@ from typing import Annotated, Any
 import typer
 
 from cowsim.cli.options import HostsPerSwitch, KernelChoice, LargestComponent, Seed
-from cowsim.cluster.fabrics import DEFAULT_FABRIC, FABRICS
-from cowsim.cluster.settings import PRESETS
+from cowsim.cluster.fabrics import DEFAULT_FABRIC, FABRICS, fabric_of
+from cowsim.cluster.settings import PRESETS, Options
 from cowsim.errors import InputError
 from cowsim.kernels import Kernel
 
 Bytes = Annotated[
     str | None,
-    typer.Option("--bytes", metavar="N|bimodal", help="Payload of a message; 32 by default."),
+    typer.Option(
+        "--bytes", metavar="N|bimodal", help="Payload of a message; 32 by default, 4096 on InfiniBand."
+    ),
 ]
 Messages = Annotated[int | None, typer.Option(help="Deliveries to measure in a run, after the warm-up.")]
 Pattern = Annotated[
@@ -26,15 +28,15 @@ Pattern = Annotated[
     ),
 ]
 RoutingName = Annotated[
-    str | None, typer.Option(help="UD (the default), UD_ITB, UD_ITB_DET, UD_ITB_QUEUE, ...")
+    str | None, typer.Option(help="UD, UD_ITB, UD_ITB_DET, ...; by default UD, and AUTO on InfiniBand.")
 ]
 RouteTable = Annotated[Path | None, typer.Option(help="Take the routes from this CSV file.")]
 
 
-def one_routing(routing: str | None, routes: Path | None) -> str | Path:
+def one_routing(routing: str | None, routes: Path | None, options: Options | None = None) -> str | Path:
     if routes and routing:
         raise InputError("give --routing or --routes, not both")
-    return existing_table(routes) if routes else routing or "UD"
+    return existing_table(routes) if routes else routing or fabric_of(options or {}).default_routing
 
 
 def existing_table(routes: Path) -> Path:
@@ -71,6 +73,14 @@ _SHARED = (
     _option("itb_cycles", int | None, None, "Hardware", "In-transit delay Td + Tr."),
     _option("stop", int | None, None, "Hardware", "STOP mark of a slack buffer, in bytes."),
     _option("go", int | None, None, "Hardware", "GO mark of a slack buffer, in bytes."),
+    _option("gbps", str | None, None, "InfiniBand", "Rate of a cable without its own: 100, or 4xHDR."),
+    _option("lanes", int | None, None, "InfiniBand", "Data lanes; by default, as many as the routes use."),
+    _option("port_buffer", str | None, None, "InfiniBand", "Bytes of a switch's input, as 65536 or 64KiB."),
+    _option("mtu", str | None, None, "InfiniBand", "Largest payload of a packet, in bytes."),
+    _option("queueing", str | None, None, "InfiniBand", "Queues of an input lane.", metavar="voq|fifo"),
+    _option("low_weights", str | None, None, "InfiniBand", 'Serve lanes by weight: "0:64,1:192".'),
+    _option("high_weights", str | None, None, "InfiniBand", "Likewise, for lanes of high priority."),
+    _option("high_limit", int | None, None, "InfiniBand", "4 KiB of high priority before a low packet."),
     _option("set", list[str], [], "Hardware", "An ini line, as '**.poolSize=64KiB'.", metavar="KEY=VALUE"),
 )
 

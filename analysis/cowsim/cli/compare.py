@@ -10,16 +10,19 @@ import typer
 from cowsim.cli import cluster_options as shared
 from cowsim.cli.options import Jobs, JsonOutput, Scheduler, TopologyArgument
 from cowsim.cli.output import print_json, print_table
-from cowsim.cluster.compare import BASELINE, DEFAULT_SEEDS, LOW_LOAD_SHARE, ComparisonPlan, compare_routings
+from cowsim.cluster.compare import DEFAULT_SEEDS, LOW_LOAD_SHARE, ComparisonPlan, compare_routings
+from cowsim.cluster.fabrics import FABRICS, fabric_of
 from cowsim.cluster.findings import Row
 from cowsim.cluster.settings import Options
 from cowsim.errors import DeadlockError
 
-_USUAL_ROUTINGS = "UD,UD_ITB,UD_ITB_DET,UD_ITB_QUEUE"
+_USUAL_ROUTINGS = "; ".join(f"{','.join(kind.usual_routings)} on {name}" for name, kind in FABRICS.items())
 _LIMITS = {
     "routing": "routing",
     "saturation": "saturation",
     "saturation_ci95": "+/-",
+    "saturation_gbps": "Gb/s",
+    "rank": "rank",
     "route_bound": "route bound",
     "lp_bound": "LP bound",
     "deadlock_free": "deadlock-free",
@@ -35,7 +38,7 @@ _LOW_LOAD = {
 }
 
 
-def _print_summary(summary: list[Row]) -> None:
+def _print_summary(summary: list[Row], baseline: str | None) -> None:
     for columns in (_LIMITS, _LOW_LOAD):
         print_table(list(columns.values()), ([row[key] for key in columns] for row in summary))
         print()
@@ -43,7 +46,7 @@ def _print_summary(summary: list[Row]) -> None:
         f"Saturation and bounds are in payload flits/ns/host, over {summary[0]['seeds']} seed sets. "
         "Intervals are 95%.\n"
         f"Network latency is at {summary[0]['low_load']:.4g} flits/ns/host, "
-        f"{LOW_LOAD_SHARE:.0%} of {BASELINE}'s saturation."
+        f"{LOW_LOAD_SHARE:.0%} of {baseline or 'the weakest routing'}'s saturation."
     )
     if math.isnan(summary[0]["route_bound"]):
         print("There are no bounds for this pattern: they assume destinations that are spread evenly.")
@@ -55,7 +58,7 @@ def _print_summary(summary: list[Row]) -> None:
 def command(
     topology: TopologyArgument,
     routing: Annotated[
-        list[str] | None, typer.Option(help=f"With commas; {_USUAL_ROUTINGS} by default.")
+        list[str] | None, typer.Option(help=f"With commas; by default {_USUAL_ROUTINGS}.")
     ] = None,
     routes: Annotated[list[Path] | None, typer.Option(help="Add the routes of this CSV file.")] = None,
     size: shared.Bytes = None,
@@ -72,11 +75,15 @@ def command(
     options: Options,
 ) -> None:
     """Find each routing's saturation, low-load latency and bounds."""
-    names = [name.strip() for name in ",".join(routing or [_USUAL_ROUTINGS]).split(",")]
+    fabric = fabric_of(options)
+    names = [name.strip() for name in ",".join(routing or fabric.usual_routings).split(",")]
     routings: list[str | Path] = [*filter(None, names), *map(shared.existing_table, routes or ())]
     plan = ComparisonPlan(size, pattern, messages, seeds, out is not None, workers, scheduler, progress=True)
     findings = compare_routings(topology, routings, plan, options, out)
-    (print_json if as_json else _print_summary)(findings.summary)
+    if as_json:
+        print_json(findings.summary)
+    else:
+        _print_summary(findings.summary, fabric.baseline)
     if out:
         print(f"Curves, pictures and tables are in {out}", file=sys.stderr)
     if findings.deadlocks:

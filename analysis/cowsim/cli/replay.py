@@ -40,7 +40,7 @@ def command(
     options: Options,
 ) -> None:
     """Print the cycles at which each packet of a trace is injected and delivered, as CSV."""
-    chosen = shared.one_routing(routing, routes)
+    chosen = shared.one_routing(routing, routes, options)
     if explain is not None:
         _print_story(explain_packet(topology, trace, chosen, options, explain), as_json)
         return

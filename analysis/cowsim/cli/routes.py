@@ -39,7 +39,7 @@ def command(
     """Check a routing for deadlock, measure its routes and bound its throughput."""
     refuse_overwriting([topology, routes or routing], [("--out", out)])
     with experiment(topology, options) as bench:
-        analysis = bench.survey(shared.one_routing(routing, routes), size, bench.seed, out)
+        analysis = bench.survey(shared.one_routing(routing, routes, options), size, bench.seed, out)
     values = {key: getattr(analysis, key) for key in _LABELS}
     if lp:
         values["lp_bound"] = None

@@ -16,7 +16,9 @@ _LOAD = "flits/ns/host"
 # Label, key, key of the interval, unit.
 _ROWS = (
     ("offered", "offered", "", _LOAD),
+    ("", "offered_gbps", "", "Gb/s a host"),
     ("accepted", "accepted", "accepted_ci95", _LOAD),
+    ("", "accepted_gbps", "accepted_ci95_gbps", "Gb/s a host"),
     ("delivered", "delivered", "", "messages"),
     ("undelivered", "undelivered", "", "messages"),
     ("network latency", "latency_ns", "latency_ci95_ns", "ns"),
@@ -50,7 +52,9 @@ def command(
     topology: TopologyArgument,
     routing: shared.RoutingName = None,
     routes: shared.RouteTable = None,
-    load: Annotated[float | None, typer.Option(help="Offered payload, in flits/ns/host.")] = None,
+    load: Annotated[
+        str | None, typer.Option(help="Offered payload of a host: flits/ns, 80Gbps, or 40% of its link.")
+    ] = None,
     size: shared.Bytes = None,
     messages: shared.Messages = None,
     pattern: shared.Pattern = None,
@@ -65,7 +69,7 @@ def command(
     """Measure latency and throughput of one routing at one load."""
     point = simulate_point(
         topology,
-        shared.one_routing(routing, routes),
+        shared.one_routing(routing, routes, options),
         options,
         load=load,
         size=size,

@@ -18,6 +18,7 @@ from cowsim.cluster.findings import (
     saturation_interval,
     search_row,
 )
+from cowsim.cluster.loads import GBPS_PER_LOAD
 from cowsim.cluster.point import point_of, routing_label
 from cowsim.cluster.settings import Options
 from cowsim.errors import InputError, optional_extra
@@ -105,17 +106,22 @@ class _Comparison:
         self.deadlocks += [f"{fault.job.config}: {fault.error}" for fault in campaign.deadlocks]
         return [read_run(file) for file in campaign.files]
 
-    def search(self) -> tuple[dict[str, list[RunRecords]], list[RunRecords]]:
-        """The searches of each routing, and the baseline's. Those that are equal are simulated once."""
-        search = {"*.monitor.typename": "SaturationSearch", "**.crossbar.recordPorts": True, **self.length}
+    def search(self) -> tuple[dict[str, list[RunRecords]], list[list[RunRecords]]]:
+        """The searches of each routing, and those that may set the low load. Equal ones run once."""
+        search = {
+            "*.monitor.typename": "SaturationSearch",
+            self.bench.fabric.port_recording: True,
+            **self.length,
+        }
         cases = [
             (routing, replace(self.describe(routing), measurement=search, seed=seed))
-            for routing in (*self.tables.values(), BASELINE)
+            for routing in (*self.tables.values(), *filter(None, [self.bench.fabric.baseline]))
             for seed in self.seeds
         ]
         runs = self.run("search", cases)
-        *own, baseline = (runs[at : at + len(self.seeds)] for at in range(0, len(runs), len(self.seeds)))
-        return dict(zip(self.tables, own, strict=True)), baseline
+        groups = [runs[at : at + len(self.seeds)] for at in range(0, len(runs), len(self.seeds))]
+        baselines = groups[len(self.tables) :] or groups
+        return dict(zip(self.tables, groups, strict=False)), baselines
 
     def points(self, name: str, loads: Sequence[tuple[str, float]]) -> list[Row]:
         cases = [(self.tables[label], self.describe(self.tables[label], load)) for label, load in loads]
@@ -150,12 +156,12 @@ class _Comparison:
         }
 
     def findings(self) -> Findings:
-        runs_of, baseline = self.search()
-        low_load = LOW_LOAD_SHARE * statistics.fmean(
-            search_row(BASELINE, run)["saturation"] for run in baseline
-        )
+        runs_of, baselines = self.search()
+        means = (statistics.fmean(search_row("", run)["saturation"] for run in runs) for runs in baselines)
+        low_load = LOW_LOAD_SHARE * min((mean for mean in means if mean > 0), default=0)
         if not low_load > 0:
-            raise InputError(f"{BASELINE} accepts no load on this network, so there is nothing to compare")
+            cause = f"{name} accepts no" if (name := self.bench.fabric.baseline) else "no routing accepts any"
+            raise InputError(f"{cause} load on this network, so there is nothing to compare")
         low_points = self.points("low", [(label, low_load) for label in self.tables])
         surveys = {
             label: [self.bench.survey(table, self.plan.size, seed) for seed in self.seeds]
@@ -175,6 +181,7 @@ class _Comparison:
                 {
                     "routing": label,
                     "saturation": statistics.fmean(found),
+                    "saturation_gbps": GBPS_PER_LOAD * statistics.fmean(found),
                     "saturation_ci95": saturation_interval(found, refused),
                     "lp_bound": lp_bound or math.nan,
                     **self.route_facts(surveys[label]),
@@ -189,6 +196,9 @@ class _Comparison:
             )
             all_searches += searches
             all_links += links
+        carried = [0 if math.isnan(row["saturation"]) else row["saturation"] for row in summary]
+        for row, own in zip(summary, carried, strict=True):
+            row["rank"] = 1 + sum(other > own for other in carried)
         curves = self.curves(summary) if self.plan.curves else []
         return Findings(network, summary, all_searches, curves, all_links, self.deadlocks)
 

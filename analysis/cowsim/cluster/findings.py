@@ -21,7 +21,7 @@ FILES = (
     *(f"{name}.{kind}" for name in PICTURES for kind in PICTURE_FORMATS),
 )
 
-_PORT_USE = re.compile(r"\.switch\[(\d+)\]\.crossbar linkUse\[(\d+)\]$")
+_PORT_USE = re.compile(r"\.switch\[(\d+)\](?:\.crossbar)? linkUse\[(\d+)\]$")
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 from cowsim.cluster import settings
 from cowsim.cluster.experiment import experiment, read_run
+from cowsim.cluster.loads import GBPS_PER_LOAD, parse_load
 from cowsim.cluster.settings import Options
 from cowsim.errors import InputError
 from cowsim.ini.description import (
@@ -45,6 +46,7 @@ _MEASURES = {
     "switch_visits_per_message": "switchVisitsPerMessage",
     "host_link_use": "hostLinkUse",
 }
+_LOADS = ("offered", "accepted", "accepted_ci95")
 
 
 def routing_label(routing: Routing | Algorithm) -> str:
@@ -82,6 +84,7 @@ def point_of(run: RunRecords) -> dict[str, Any]:
         "saturated": state == "saturated",
         **{key: int(scalars[name]) for key, name in _COUNTS.items()},
         **{key: scalars.get(name, math.nan) for key, name in _MEASURES.items()},
+        **{f"{key}_gbps": GBPS_PER_LOAD * scalars.get(_MEASURES[key], math.nan) for key in _LOADS},
         **origin_of(run),
     }
 
@@ -101,7 +104,7 @@ def simulate_point(
     routing: Routing | Algorithm,
     options: Options,
     *,
-    load: float | None,
+    load: float | str | None,
     size: int | str | None,
     messages: int | None,
     pattern: str | None,
@@ -109,7 +112,7 @@ def simulate_point(
     deliveries: Path | None,
 ) -> dict[str, Any]:
     """`deadlock` names the links that wait on each other, and is None if the run did not deadlock."""
-    workload = {**settings.traffic_assignments(size, pattern), **settings.load_assignments(load)}
+    traffic = settings.traffic_assignments(size, pattern)
     refuse_overwriting([topology, routing], [("--record", record), ("--deliveries", deliveries)])
     measurement = {
         **settings.message_assignments(messages),
@@ -117,6 +120,7 @@ def simulate_point(
         **monitor_output("deliveryFile", "--deliveries", deliveries),
     }
     with experiment(topology, options) as bench:
+        workload = {**traffic, **settings.load_assignments(parse_load(load, bench))}
         run = replace(bench.describe(routing), workload=workload, measurement=measurement)
         campaign = bench.run("simulate", {"Point": run})
         point = point_of(read_run(campaign.files[0]))

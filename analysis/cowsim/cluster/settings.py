@@ -18,6 +18,7 @@ from cowsim.kernels import Kernel
 from cowsim.routing.names import Routing, routing_assignments
 
 BIMODAL_LONG_SHARE = 0.3
+BIMODAL_SHORT_BYTES = 32
 LARGEST_SEED = 2**31 - 1
 
 
@@ -38,6 +39,14 @@ class Options(TypedDict, total=False):
     itb_cycles: int | None
     stop: int | None
     go: int | None
+    gbps: float | str | None  # or a name: "4xHDR"
+    lanes: int | None
+    port_buffer: int | str | None  # bytes, or "64KiB"
+    mtu: int | str | None
+    queueing: str | None  # "voq" or "fifo"
+    high_weights: str | None  # "0:4,1:8": lanes and their weights
+    low_weights: str | None
+    high_limit: int | None
     set: Sequence[str]  # ini lines; one that undoes another option is refused
     seed: int
     kernel: Kernel | Literal["embedded", "omnetpp"]
@@ -190,6 +199,7 @@ def traffic_assignments(size: int | str | None, pattern: str | None) -> Assignme
     assigned: dict[str, IniValue] = {}
     if str(size).strip().lower() == "bimodal":
         assigned["**.source.longShare"] = BIMODAL_LONG_SHARE
+        assigned["**.source.bytes"] = Quantity(BIMODAL_SHORT_BYTES, "B")
     elif size is not None:
         assigned["**.source.bytes"] = Quantity(whole_number("--bytes", size, others="'bimodal' or "), "B")
     if pattern is not None:

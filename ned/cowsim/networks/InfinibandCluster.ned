@@ -14,6 +14,7 @@ network InfinibandCluster extends Cluster
         mapper.lanes = default(dataLanes > 0 ? dataLanes : 15);
         subnet.lanes = default(dataLanes);
         switch[*].typename = default("InfinibandSwitch");
+        host[*].routing = default("AUTO");
         host[*].nic.typename = default("InfinibandNic");
         host[*].firmware.typename = default("");
         host[*].source.bytes = default(4096B);

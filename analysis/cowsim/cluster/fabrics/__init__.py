@@ -1,6 +1,7 @@
 """The fabrics that `--fabric` names. A new one is a subclass of `Fabric` with an entry in `FABRICS`."""
 
 from cowsim.cluster.fabrics.base import Fabric
+from cowsim.cluster.fabrics.infiniband import Infiniband
 from cowsim.cluster.fabrics.myrinet import Myrinet
 from cowsim.cluster.settings import Options
 from cowsim.errors import InputError
@@ -10,6 +11,7 @@ __all__ = ["DEFAULT_FABRIC", "FABRICS", "Fabric", "fabric_of"]
 DEFAULT_FABRIC = "myrinet"
 FABRICS: dict[str, type[Fabric]] = {
     "myrinet": Myrinet,
+    "infiniband": Infiniband,
 }
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections import Counter
 from dataclasses import replace
 from functools import cached_property
 
@@ -27,6 +28,10 @@ class Myrinet(Fabric):
             logging.getLogger("cowsim").warning(
                 "--preset: this hardware has %d ports, and a switch here has %d", self._preset.ports, ports
             )
+        if topology.rates():
+            logging.getLogger("cowsim").warning(
+                "Myrinet runs every cable at its own one rate; --fabric infiniband uses the topology's rates"
+            )
 
     @property
     def network(self) -> str:
@@ -40,6 +45,10 @@ class Myrinet(Fabric):
         if any(re.match(r"\S*\.cycle ", line) for line in settings.user_lines(self.options.get("set", ()))):
             raise InputError("--set: to change the cycle, give times with --set too, and no preset")
         return round(float(ned_defaults(self.network)["cycle"]) * 1e12)
+
+    def host_link_gbps(self) -> Counter[float]:
+        gbps = 8 / (float(ned_defaults(self.network)["cycle"]) * 1e9)
+        return Counter({gbps: len(self.topology.host_links)})
 
     def hardware(self) -> Assignments:
         return settings.timing_assignments(self.options, self._cycle_ps)

@@ -13,7 +13,7 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeVar, Unpack
+from typing import Literal, Unpack
 
 import pandas as pd
 
@@ -26,10 +26,10 @@ from cowsim.cluster.compare import (
     labelled_routings,
 )
 from cowsim.cluster.experiment import experiment
-from cowsim.cluster.fabrics import fabric_of
 from cowsim.cluster.point import simulate_point
 from cowsim.cluster.replay import replay_trace
 from cowsim.cluster.settings import Options, kernel_of, run_overrides
+from cowsim.cluster.tables import only_routing
 from cowsim.errors import InputError, optional_extra
 from cowsim.kernels import Kernel
 from cowsim.results import PathLike, Results
@@ -39,8 +39,6 @@ from cowsim.routing.bound import concurrent_flow
 from cowsim.routing.names import Routing
 from cowsim.routing.survey import TopologySource
 from cowsim.topology import load_topology
-
-_Chosen = TypeVar("_Chosen")
 
 
 @dataclass(frozen=True)
@@ -53,10 +51,6 @@ class Comparison:
 
 def _path(name: PathLike | None) -> Path | None:
     return None if name is None else Path(name)
-
-
-def _or_default(routing: _Chosen | None, options: Options) -> _Chosen | str:
-    return fabric_of(options).default_routing if routing is None else routing
 
 
 def _several(routings: Routings | Routing | Algorithm) -> Routings:
@@ -80,7 +74,7 @@ def simulate(
     """One row, with the keys of `cowsim simulate --json`. A deadlock is a `state`, not an exception."""
     point = simulate_point(
         topology,
-        _or_default(routing, options),
+        only_routing(routing, options),
         options,
         load=load,
         size=bytes,
@@ -124,7 +118,7 @@ def replay(
     """`packet`, `injected` and `delivered`, in cycles. A deadlock raises `DeadlockError`."""
     if not isinstance(trace, pd.DataFrame):
         return pd.read_csv(
-            io.StringIO(replay_trace(topology, Path(trace), _or_default(routing, options), options))
+            io.StringIO(replay_trace(topology, Path(trace), only_routing(routing, options), options))
         )
     with tempfile.TemporaryDirectory(prefix="cowsim-") as folder:
         file = Path(folder, "trace.csv").resolve()
@@ -145,7 +139,7 @@ def routes(
     """`source`, `destination` and `route` of each pair of hosts, routes as in a trace."""
     with experiment(topology, options) as bench:
         file = bench.folder / "table.csv"
-        bench.survey(_or_default(routing, options), None, bench.seed, file)
+        bench.survey(only_routing(routing, options), None, bench.seed, file)
         return pd.read_csv(file, dtype={"route": str})
 
 
@@ -169,7 +163,7 @@ def bounds(
     with experiment(topology, options) as bench:
         surveys = {
             label: bench.survey(routing, bytes, bench.seed)
-            for label, routing in labelled_routings(_several(_or_default(routings, options))).items()
+            for label, routing in labelled_routings(_several(only_routing(routings, options))).items()
         }
     rows = [
         {"routing": label, **{key: getattr(found, key) for key in keys}} for label, found in surveys.items()

@@ -15,6 +15,7 @@ COMMANDS = (
     "replay",
     "topology",
     "routes",
+    "audit",
     "netpipe",
     "pgping",
     "refit",

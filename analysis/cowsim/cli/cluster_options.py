@@ -2,15 +2,16 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from cowsim.cli.options import HostsPerSwitch, KernelChoice, LargestComponent, Seed
-from cowsim.cluster.fabrics import DEFAULT_FABRIC, FABRICS, fabric_of
+from cowsim.cluster.fabrics import DEFAULT_FABRIC, FABRICS
 from cowsim.cluster.settings import PRESETS, Options
+from cowsim.cluster.tables import only_routing
 from cowsim.errors import InputError
 from cowsim.kernels import Kernel
 
@@ -36,7 +37,8 @@ RouteTable = Annotated[Path | None, typer.Option(help="Take the routes from this
 def one_routing(routing: str | None, routes: Path | None, options: Options | None = None) -> str | Path:
     if routes and routing:
         raise InputError("give --routing or --routes, not both")
-    return existing_table(routes) if routes else routing or fabric_of(options or {}).default_routing
+    chosen = only_routing(existing_table(routes) if routes else routing or None, options or {})
+    return chosen if isinstance(chosen, str) else Path(chosen)
 
 
 def existing_table(routes: Path) -> Path:
@@ -66,6 +68,9 @@ _SHARED = (
     _option("root", str | None, None, "Routes", "The root switch, or a search for it.", metavar="N|best"),
     _option("balance", bool, False, "Routes", "Choose paths that unload the busiest links."),
     _option("allow_deadlock", bool, False, "Routes", "Run routes whose dependencies form a cycle."),
+    _option("tables", Path | None, None, "Routes", "A subnet manager's tables, in place of --routing."),
+    _option("path_sls", Path | None, None, "Routes", "With --tables: the service level of each path."),
+    _option("sl2vl", Path | None, None, "Routes", "With --tables: the switches' SL-to-VL tables."),
     _option("fabric", str | None, None, "Hardware", f"{' or '.join(FABRICS)}; {DEFAULT_FABRIC} by default."),
     _option("preset", str | None, None, "Hardware", f"{' or '.join(PRESETS)}."),
     _option("cable_cycles", int | None, None, "Hardware", "Delay of every cable."),
@@ -85,15 +90,16 @@ _SHARED = (
 )
 
 
-def with_shared_options(command: Callable[..., None]) -> Callable[..., None]:
+def with_shared_options(command: Callable[..., None], only: Collection[str] = ()) -> Callable[..., None]:
     """Gives a command the shared options, which it receives together as its parameter `options`."""
+    taken = [shared for shared in _SHARED if not only or shared.name in only]
 
     @functools.wraps(command)
     def gathering(**arguments: Any) -> None:
-        options = {shared.name: arguments.pop(shared.name) for shared in _SHARED}
+        options = {shared.name: arguments.pop(shared.name) for shared in taken}
         command(**arguments, options=options)
 
     own = [value for name, value in inspect.signature(command).parameters.items() if name != "options"]
-    gathering.__signature__ = inspect.Signature([*own, *_SHARED])  # type: ignore[attr-defined]
-    gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *_SHARED)}
+    gathering.__signature__ = inspect.Signature([*own, *taken])  # type: ignore[attr-defined]
+    gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *taken)}
     return gathering

@@ -76,7 +76,10 @@ def command(
 ) -> None:
     """Find each routing's saturation, low-load latency and bounds."""
     fabric = fabric_of(options)
-    names = [name.strip() for name in ",".join(routing or fabric.usual_routings).split(",")]
+    names = [
+        name.strip()
+        for name in ",".join(routing or (() if options.get("tables") else fabric.usual_routings)).split(",")
+    ]
     routings: list[str | Path] = [*filter(None, names), *map(shared.existing_table, routes or ())]
     plan = ComparisonPlan(size, pattern, messages, seeds, out is not None, workers, scheduler, progress=True)
     findings = compare_routings(topology, routings, plan, options, out)

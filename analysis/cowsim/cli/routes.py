@@ -9,7 +9,9 @@ from cowsim.cli import cluster_options as shared
 from cowsim.cli.options import JsonOutput, TopologyArgument
 from cowsim.cli.output import print_json, print_table
 from cowsim.cluster.experiment import experiment
+from cowsim.cluster.lfts import export_lfts
 from cowsim.cluster.settings import Options
+from cowsim.cluster.tables import table_files
 from cowsim.errors import CowsimError, optional_extra
 from cowsim.outputs import refuse_overwriting
 from cowsim.routing.bound import MOST_FLOWS, concurrent_flow
@@ -31,15 +33,21 @@ def command(
     routes: shared.RouteTable = None,
     size: shared.Bytes = None,
     lp: Annotated[bool, typer.Option("--lp", help="Also solve for the bound of any routing.")] = False,
-    out: Annotated[Path | None, typer.Option(help="Write the routes to this CSV file.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(help="Write the routes: CSV, or FILE.lfts for opensm -R file.")
+    ] = None,
     as_json: JsonOutput = False,
     *,
     options: Options,
 ) -> None:
     """Check a routing for deadlock, measure its routes and bound its throughput."""
-    refuse_overwriting([topology, routes or routing], [("--out", out)])
+    refuse_overwriting([topology, routes or routing, *table_files(options)], [("--out", out)])
     with experiment(topology, options) as bench:
-        analysis = bench.survey(shared.one_routing(routing, routes, options), size, bench.seed, out)
+        chosen = shared.one_routing(routing, routes, options)
+        if out and out.suffix.lower() == ".lfts":
+            analysis = export_lfts(bench, chosen, size, out)
+        else:
+            analysis = bench.survey(chosen, size, bench.seed, out)
     values = {key: getattr(analysis, key) for key in _LABELS}
     if lp:
         values["lp_bound"] = None

@@ -21,6 +21,7 @@ from cowsim.cluster.findings import (
 from cowsim.cluster.loads import GBPS_PER_LOAD
 from cowsim.cluster.point import point_of, routing_label
 from cowsim.cluster.settings import Options
+from cowsim.cluster.tables import table_files, tables_as_routings
 from cowsim.errors import InputError, optional_extra
 from cowsim.ini.description import (
     RunDescription,
@@ -207,8 +208,10 @@ def compare_routings(
     topology: TopologySource, routings: Routings, plan: ComparisonPlan, options: Options, out: Path | None
 ) -> Findings:
     """With `out`, the runs are kept there, with tables and figures, and a second call reuses them."""
+    if tables := tables_as_routings(options):
+        routings = {**labelled_routings(tables), **(labelled_routings(routings) if routings else {})}
     if out:
-        inputs = [topology, *labelled_routings(routings).values()]
+        inputs = [topology, *table_files(options), *labelled_routings(routings).values()]
         refuse_overwriting(inputs, [("--out", out / name) for name in FILES])
     with experiment(topology, options, out / "runs" if out else None) as bench:
         findings = _Comparison(bench, routings, plan).findings()

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from dataclasses import replace
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from cowsim.campaign.contradictions import refuse_contradictions
 from cowsim.cluster import settings
 from cowsim.cluster.fabrics import fabric_of
 from cowsim.cluster.settings import OPTION_OF_PARAMETER, Options
+from cowsim.cluster.tables import tables_as_routings, write_as_routing
 from cowsim.errors import InputError
 from cowsim.ini.description import (
     RunDescription,
@@ -25,6 +27,7 @@ from cowsim.resultfile import ResultFile, RunRecords
 from cowsim.routing import Algorithm, RouteAnalysis, write_route_table
 from cowsim.routing.names import Routing
 from cowsim.routing.survey import TopologySource, survey_routes
+from cowsim.subnet.channels import Channels
 from cowsim.topology import load_topology
 
 _log = logging.getLogger("cowsim")
@@ -37,6 +40,7 @@ _RECORDING = {
     "*.host[*].**.statistic-recording": False,
     "*.switch[*].**.statistic-recording": False,
 }
+_SUBNET_ROUTES = "tables.forwarding"
 _PARAMETER = re.compile(r"\w+\.\S+\.(\w+):? ")
 
 
@@ -111,17 +115,23 @@ class Experiment:
                 refuse_contradictions(job, options, self.user_lines)
             self._uncontradicted.update(options)
 
+    @cached_property
+    def _subnet_routes(self) -> Path:
+        return write_as_routing(Channels(self.network), self.options, self.folder / _SUBNET_ROUTES)
+
     def table_of(self, routing: Routing | Algorithm) -> Routing:
         """A Python function becomes a file of routes. It sees only the cables that work."""
         if not callable(routing):
-            return routing
+            return self._subnet_routes if routing in tables_as_routings(self.options) else routing
         self._tables += 1
         network = self.survey("UD", None, self.seed).working_part(self.network)
         return write_route_table(network, routing, self.folder / f"routes-{self._tables}.csv")
 
     def describe(self, routing: Routing | Algorithm) -> RunDescription:
         """A run on this network with this routing. `dataclasses.replace` adds the other layers."""
-        return replace(self._base, routing=self.fabric.routing(self.table_of(routing)))
+        table = self.table_of(routing)
+        as_they_are = {"**.mapper.allowDeadlock": True} if table == self.folder / _SUBNET_ROUTES else {}
+        return replace(self._base, routing={**self.fabric.routing(table), **as_they_are})
 
     def routing_lines(self, routing: Routing | Algorithm) -> list[str]:
         return ini_lines(self.describe(routing).routing)
@@ -131,7 +141,7 @@ class Experiment:
     ) -> RouteAnalysis:
         """The routes that a run with this seed set would use."""
         run = replace(self.describe(routing), workload=settings.traffic_assignments(size, None), seed=seed)
-        with self._naming_options():
+        with self.naming_options():
             self._refuse_contradictions(run)
             found = survey_routes(self.fabric.surveyed(run), self.kernel, out)
         self._warnings.append(list(map(self._renamed, found.warnings)))
@@ -153,7 +163,7 @@ class Experiment:
             title: run if isinstance(run, RunDescription) else replace(self._base, extra=assignments_in(run))
             for title, run in configs.items()
         }
-        with self._naming_options():
+        with self.naming_options():
             for run in described.values():
                 self._refuse_contradictions(run)
             jobs = write_jobs(self.folder / f"{name}.ini", described)
@@ -185,7 +195,7 @@ class Experiment:
         return f"--set: {cause}" if place[1] == "command line" and self.user_lines else cause
 
     @contextmanager
-    def _naming_options(self) -> Iterator[None]:
+    def naming_options(self) -> Iterator[None]:
         try:
             yield
         except InputError as error:

@@ -9,6 +9,7 @@ from cowsim.cluster import settings
 from cowsim.cluster.experiment import experiment, read_run
 from cowsim.cluster.loads import GBPS_PER_LOAD, parse_load
 from cowsim.cluster.settings import Options
+from cowsim.cluster.tables import table_files
 from cowsim.errors import InputError
 from cowsim.ini.description import (
     Assignments,
@@ -113,7 +114,9 @@ def simulate_point(
 ) -> dict[str, Any]:
     """`deadlock` names the links that wait on each other, and is None if the run did not deadlock."""
     traffic = settings.traffic_assignments(size, pattern)
-    refuse_overwriting([topology, routing], [("--record", record), ("--deliveries", deliveries)])
+    refuse_overwriting(
+        [topology, routing, *table_files(options)], [("--record", record), ("--deliveries", deliveries)]
+    )
     measurement = {
         **settings.message_assignments(messages),
         **monitor_output("recordFile", "--record", record),

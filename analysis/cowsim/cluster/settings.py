@@ -1,6 +1,7 @@
 """From the options of a command or an API call to assignments. One that is not given assigns nothing."""
 
 import math
+import os
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Literal, NamedTuple, TypedDict
@@ -32,6 +33,9 @@ class Options(TypedDict, total=False):
     root: int | Literal["best"] | None
     balance: bool
     allow_deadlock: bool
+    tables: str | os.PathLike[str] | None  # a subnet manager's, in place of a routing
+    path_sls: str | os.PathLike[str] | None
+    sl2vl: str | os.PathLike[str] | None
     fabric: str | None
     preset: str | None
     cable_cycles: int | None

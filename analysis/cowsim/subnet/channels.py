@@ -23,7 +23,7 @@ class Channels:
     host sends and receives for itself, and is known by its place in `host_links`.
     """
 
-    def __init__(self, topology: Topology, default_gbps: float = 1.0) -> None:
+    def __init__(self, topology: Topology, gbps: Sequence[float] | None = None) -> None:
         self.topology = topology
         self.cables = (*topology.links, *topology.host_links)
         self.between = 2 * len(topology.links)
@@ -33,7 +33,7 @@ class Channels:
         self.tail, self.head = ends[:, [0, 1]].ravel(), ends[:, [1, 0]].ravel()
         """The switches at which each channel starts and ends; -1 for a host."""
         self.tail_port, self.head_port = ends[:, [2, 3]].ravel(), ends[:, [3, 2]].ravel()
-        self.gbps = np.repeat([link.gbps or default_gbps for link in self.cables], 2).astype(float)
+        self.gbps = np.repeat(gbps or [link.gbps or 1 for link in self.cables], 2).astype(float)
         self.injection = np.arange(self.between, len(self.head), 2)
         self.delivery = self.injection + 1
         self.leaf = self.head[self.injection]

@@ -17,7 +17,11 @@ FABRICS: dict[str, type[Fabric]] = {
 
 def fabric_of(options: Options) -> type[Fabric]:
     """Refuses the options that only other fabrics take."""
-    name = (options.get("fabric") or DEFAULT_FABRIC).strip().lower()
+    if not options.get("tables") and (options.get("path_sls") or options.get("sl2vl")):
+        raise InputError("--path-sls and --sl2vl give the lanes of --tables; give that too")
+    name = (
+        (options.get("fabric") or ("infiniband" if options.get("tables") else DEFAULT_FABRIC)).strip().lower()
+    )
     if name not in FABRICS:
         raise InputError(f"--fabric: there is no fabric {name!r}; give {' or '.join(FABRICS)}")
     for option, value in options.items():

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from cowsim.cluster.settings import Options
 from cowsim.errors import InputError
 from cowsim.ini.description import Assignments, RunDescription
 from cowsim.routing.names import Routing
-from cowsim.topology import Topology
+from cowsim.topology import Link, Topology
 
 
 class Fabric(ABC):
@@ -39,6 +39,10 @@ class Fabric(ABC):
     def host_link_gbps(self) -> Counter[float]:
         """How many of the hosts' links run at each rate."""
         raise InputError("--load: on this fabric, give the load in Gbps")
+
+    def gbps_of(self, cables: Sequence[Link]) -> list[float]:
+        """The rates at which these cables would run."""
+        return [max(self.host_link_gbps())] * len(cables)
 
     @abstractmethod
     def hardware(self) -> Assignments:

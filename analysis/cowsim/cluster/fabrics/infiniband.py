@@ -3,7 +3,7 @@
 import logging
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -14,7 +14,7 @@ from cowsim.cluster.settings import Options
 from cowsim.errors import InputError
 from cowsim.ini.description import Assignments, Quantity, RunDescription
 from cowsim.routing.names import Routing
-from cowsim.topology import Topology
+from cowsim.topology import Link, Topology
 from cowsim.topology.rates import parse_rate
 
 MOST_LANES = 15
@@ -42,6 +42,7 @@ class Infiniband(Fabric):
     own_options = (
         *("cable_cycles", "routing_cycles", "itb_cycles"),
         *("gbps", "lanes", "port_buffer", "mtu", "queueing", "high_weights", "low_weights", "high_limit"),
+        *("tables", "path_sls", "sl2vl"),
     )
     option_of_parameter: ClassVar[Mapping[str, str]] = {
         "gbps": "--gbps",
@@ -77,8 +78,11 @@ class Infiniband(Fabric):
         return "cowsim.networks.InfinibandCluster"
 
     def host_link_gbps(self) -> Counter[float]:
+        return Counter(self.gbps_of(self.topology.host_links))
+
+    def gbps_of(self, cables: Sequence[Link]) -> list[float]:
         usual = self._gbps or float(ned_defaults("cowsim.infiniband.Subnet")["gbps"])
-        return Counter(link.gbps or usual for link in self.topology.host_links)
+        return [link.gbps or usual for link in cables]
 
     def hardware(self) -> Assignments:
         given = self.options

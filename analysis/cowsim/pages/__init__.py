@@ -1,0 +1,1 @@
+"""Pages that draw a fabric: single HTML files that work offline."""

@@ -125,3 +125,7 @@ def test_hosts_take_the_first_ports_and_neighbours_follow_in_order():
 def test_bad_specs(spec, cause):
     with pytest.raises(InputError, match=f"{spec}: .*{cause}"):
         load_topology(spec)
+
+
+def test_the_diameter_of_a_long_network():
+    assert load_topology("mesh:330x2", hosts_per_switch=1).diameter() == 330

@@ -5,6 +5,7 @@ import sys
 
 import typer
 
+from cowsim.cli.topology_choices import with_topology_choices
 from cowsim.errors import CowsimError, system_error
 
 COMMANDS = (
@@ -36,7 +37,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(command)
+            app.command(name)(with_topology_choices(command))
     return app
 
 

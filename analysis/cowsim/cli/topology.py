@@ -7,14 +7,18 @@ import typer
 
 from cowsim.cli.options import HostsPerSwitch, JsonOutput, LargestComponent, TopologyArgument
 from cowsim.cli.output import print_json, print_table
+from cowsim.cli.topology_choices import with_topology_choices
 from cowsim.outputs import refuse_overwriting
 from cowsim.topology import load_topology
 from cowsim.topology.export import export_topology
+
+_RATES_SHOWN = 12
 
 command = typer.Typer(no_args_is_help=True, help="Describe a network, or write it in another format.")
 
 
 @command.command()
+@with_topology_choices
 def info(
     topology: TopologyArgument,
     hosts_per_switch: HostsPerSwitch = None,
@@ -22,14 +26,17 @@ def info(
     as_json: JsonOutput = False,
 ) -> None:
     """Count switches, links and hosts. Connection and diameter are those of the switches."""
-    facts = load_topology(topology, hosts_per_switch, largest_component).facts()
+    network = load_topology(topology, hosts_per_switch, largest_component)
+    facts = {"format": network.format or "generator", **network.facts()}
     if as_json:
-        print_json(facts)
+        print_json({**facts, "rates": network.rates(), "notes": network.notes})
     else:
-        print_table(["", ""], [(name.replace("_", " "), value) for name, value in facts.items()])
+        rates = [(f"cables at {rate}", count) for rate, count in network.rates().most_common(_RATES_SHOWN)]
+        print_table(["", ""], [*((name.replace("_", " "), value) for name, value in facts.items()), *rates])
 
 
 @command.command()
+@with_topology_choices
 def export(
     topology: TopologyArgument,
     file: Annotated[Path, typer.Argument(help="Ends in .wiring, .ned, .txt, .dot, .graphml or .svg.")],

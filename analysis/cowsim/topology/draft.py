@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from cowsim.errors import InputError
+from cowsim.topology.choices import Choices
 from cowsim.topology.kernel import read_wiring_text
 from cowsim.topology.model import Link, Node, Topology
 from cowsim.topology.rates import Rate
@@ -60,17 +61,19 @@ class Draft:
     source: str
     devices: dict[Hashable, Device] = field(default_factory=dict)
     cables: list[Cable] = field(default_factory=list)
-    aggregation_nodes: list[Identity] = field(default_factory=list)
     _warned: set[str] = field(default_factory=set)
+    aggregation_nodes: list[Identity] = field(default_factory=list)
+    choices: Choices = field(default_factory=Choices)
+    _warnings: list[InputError] = field(default_factory=list)
 
     def refuse(self, cause: str, line: int | None = None) -> NoReturn:
         raise InputError(cause, self.source, line)
 
     def warn(self, text: str, line: int | None = None) -> None:
-        """Each text is given once, with its first line."""
+        """Each text is given once, with its first line, and only if the file is read to the end."""
         if text not in self._warned:
             self._warned.add(text)
-            warn(self.source, line, text)
+            self._warnings.append(InputError(text, self.source, line))
 
     def add_device(self, key: Hashable, device: Device) -> Device:
         if key in self.devices:
@@ -118,7 +121,10 @@ class Draft:
         text = Topology(nodes(switches), nodes(hosts), numbered(links), numbered(host_links)).wiring_text()
         lines = [None, *(self.devices[key].line for key in switches + hosts)]
         lines += [cable.line for cable in links + host_links]
-        return replace(read_wiring_text(text, hosts_per_switch, self.source, lines), subnet=subnet)
+        topology = read_wiring_text(text, hosts_per_switch, self.source, lines)
+        for warning in self._warnings:
+            warn(str(warning.file), warning.line, warning.cause)
+        return replace(topology, subnet=subnet, notes=tuple(map(str, self._warnings)))
 
     def _subnet(self, switches: list[Hashable], hosts: list[Hashable], cables: list[Cable]) -> Subnet | None:
         known = {key: device.identity for key, device in self.devices.items() if device.identity}

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _PARTS_NAMED = 6
 _SWITCHES_NAMED = 3
+_MOST_ROUNDS = 300
+_SEARCHES_AT_ONCE = 256
 
 
 class Node(NamedTuple):
@@ -61,6 +63,10 @@ class Topology:
     """The spec that alone gives this very network, if there is one."""
     subnet: Subnet | None = field(default=None, compare=False, repr=False)
     """GUIDs and LIDs, if the source is an InfiniBand fabric."""
+    format: str | None = field(default=None, compare=False)
+    """Of a file, as --format names it."""
+    notes: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """What was dropped or assumed in reading it."""
 
     def infiniband_port(self, switch_port: int) -> int:
         """InfiniBand counts cabled ports from 1. A fabric that was read from its tools already does."""
@@ -107,7 +113,7 @@ class Topology:
         pairs = {(link.a, link.b) for link in self.links}
         reach = [1 << switch for switch in range(len(self.switches))]
         rounds = 0
-        while True:
+        while rounds < _MOST_ROUNDS:
             wider = reach.copy()
             for a, b in pairs:
                 wider[a] |= reach[b]
@@ -115,6 +121,7 @@ class Topology:
             if wider == reach:
                 return rounds
             reach, rounds = wider, rounds + 1
+        return _diameter_by_searches(pairs, len(self.switches))
 
     def facts(self) -> dict[str, int | None]:
         """What `cowsim topology info` prints."""
@@ -145,6 +152,8 @@ class Topology:
             ),
             self.source,
             subnet=self.subnet and self.subnet.restricted(kept, cabled),
+            format=self.format,
+            notes=self.notes,
         )
 
     def require_connected(self) -> None:
@@ -225,6 +234,15 @@ class Topology:
         for number, link in enumerate(self.links):
             graph.add_edge(link.a, link.b, number, **given_properties(link))
         return graph
+
+
+def _diameter_by_searches(pairs: set[tuple[int, int]], count: int) -> int:
+    """Faster than rounds on a long, thin network."""
+    from scipy.sparse import csgraph, csr_array
+
+    graph = csr_array(([1] * len(pairs), tuple(zip(*pairs, strict=True))), shape=(count, count))
+    starts = (range(count)[first : first + _SEARCHES_AT_ONCE] for first in range(0, count, _SEARCHES_AT_ONCE))
+    return int(max(csgraph.dijkstra(graph, directed=False, indices=list(some)).max() for some in starts))
 
 
 def given_lengths(link: Link) -> dict[str, float]:

@@ -3,6 +3,7 @@
 import re
 
 from cowsim.topology.draft import Cable, Device, Draft
+from cowsim.topology.formats.capture import pass_over
 
 _COMMENT = re.compile(r"(?:#|//).*|/\*(?s:.*?\*/|(?P<unclosed>.*))")
 _KINDS = ("router", "node")
@@ -21,6 +22,9 @@ def read(text: str, draft: Draft) -> None:
         words = row.split()[::-1]
         if not words:
             continue
+        if not draft.devices and set(words).isdisjoint(_KINDS):
+            pass_over(row.strip(), line, False, "", draft)
+            continue
         head = _take_device(words, draft, line)
         while words:
             other = _take_device(words, draft, line)
@@ -31,6 +35,19 @@ def read(text: str, draft: Draft) -> None:
                 arcs[head, other].cycles = draft.whole_number(words.pop(), "a latency", line)
                 if arcs[head, other].cycles == 0:
                     draft.refuse("a latency must be at least one cycle", line)
+    _report_missing_latencies(arcs, draft)
+
+
+def _report_missing_latencies(arcs: dict[tuple[str, str], Cable], draft: Draft) -> None:
+    timed = {ends for ends, arc in arcs.items() if arc.cycles}
+    between_routers = [(a, b) for a, b in arcs if a.startswith("router") and b.startswith("router")]
+    partial = [(a, b) for a, b in between_routers if not {(a, b), (b, a)} <= timed]
+    if timed and partial:
+        draft.warn(
+            "in BookSim a latency holds one way, and is 1 cycle where none is given; "
+            "here it holds both ways, and a link without one is a default cable",
+            arcs[next((ends for ends in partial if ends in timed), partial[0])].line,
+        )
 
 
 def _take_device(words: list[str], draft: Draft, line: int) -> str:

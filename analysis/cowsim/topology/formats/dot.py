@@ -4,13 +4,13 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from lark import Tree
 
 from cowsim.topology.draft import MAX_LINKS, Draft
-from cowsim.topology.formats.attributes import add_edge, add_node
+from cowsim.topology.formats.attributes import ROLES, add_edge, add_node
 from cowsim.topology.formats.grammar import parse
 
 _ESCAPE = re.compile(r'\\(["\\\n])')
@@ -24,6 +24,15 @@ _Defaults = dict[str, dict[str, str]]
 class _Item:
     line: int
     attributes: dict[str, str]
+
+
+@dataclass
+class _Subgraph:
+    """One with a name may be opened again, and then still has its nodes and its own defaults."""
+
+    members: dict[_End, None] = field(default_factory=dict)
+    defaults: _Defaults = field(default_factory=lambda: {"node": {}, "edge": {}, "graph": {}})
+    named: dict[str, "_Subgraph"] = field(default_factory=dict)
 
 
 def _text(name: Any) -> str:
@@ -51,27 +60,32 @@ class _Graph:
         self.edges: dict[Hashable, tuple[str, str, _Item]] = {}
         self._line = 1
         self._listed = 0
-        self._block(block, {"node": {}, "edge": {}, "graph": {}})
+        self._block(block, _Subgraph(), _Subgraph().defaults)
 
-    def _block(self, block: Any, outer: _Defaults) -> list[_End]:
+    def _block(self, block: Any, scope: _Subgraph, outer: _Defaults) -> list[_End]:
         """Returns the nodes named inside."""
-        defaults = dict(outer)
-        members: dict[_End, None] = {}
+        defaults = {kind: outer[kind] | own for kind, own in scope.defaults.items()}
         for statement in block.children:
             if statement.data == "defaults":
                 kind, attributes = statement.children
-                defaults[kind.lower()] = defaults[kind.lower()] | _attributes(attributes)
+                for changed in (defaults, scope.defaults):
+                    changed[kind.lower()] |= _attributes(attributes)
             elif statement.data == "chain":
-                members |= {(node, ""): None for node, _ in self._chain(statement, defaults)}
-        return list(members)
+                scope.members |= {(node, ""): None for node, _ in self._chain(statement, scope, defaults)}
+        return list(scope.members)
 
-    def _chain(self, chain: Any, defaults: _Defaults) -> list[_End]:
+    def _subgraph(self, subgraph: Any, parent: _Subgraph, defaults: _Defaults) -> list[_End]:
+        *names, block = subgraph.children
+        scope = parent.named.setdefault(_text(names[0]), _Subgraph()) if names else _Subgraph()
+        return self._block(block, scope, defaults)
+
+    def _chain(self, chain: Any, scope: _Subgraph, defaults: _Defaults) -> list[_End]:
         *sides, listed = chain.children
         attributes = _attributes(listed)
         groups = [
             [self._end(end, defaults) for end in side.children]
             if side.data == "ends"
-            else self._block(side.children[-1], defaults)
+            else self._subgraph(side, scope, defaults)
             for side in sides
         ]
         if [side.data for side in sides] == ["ends"]:
@@ -82,7 +96,7 @@ class _Graph:
             if self._listed > 2 * MAX_LINKS:
                 self.draft.refuse(f"more than the limit of {MAX_LINKS} links", self._line)
             for tail, head in itertools.product(tails, heads):
-                self._add_edge(tail, head, _Item(self._line, defaults["edge"] | attributes))
+                self._add_edge(tail, head, defaults["edge"], attributes)
         return [end for group in groups for end in group]
 
     def _end(self, end: Any, defaults: _Defaults) -> _End:
@@ -93,12 +107,15 @@ class _Graph:
             self.draft.check_device_count(len(self.nodes), self._line)
         return node, port
 
-    def _add_edge(self, tail: _End, head: _End, edge: _Item) -> None:
-        edge.attributes |= {
-            name: port for name, port in (("tailport", tail[1]), ("headport", head[1])) if port
-        }
+    def _add_edge(self, tail: _End, head: _End, defaults: dict[str, str], own: dict[str, str]) -> None:
+        """In a strict graph, an edge that is named again takes the new attributes."""
         pair = (tail[0], head[0]) if self.directed else frozenset((tail[0], head[0]))
-        self.edges.setdefault(pair if self.strict else len(self.edges), (tail[0], head[0], edge))
+        new = tail[0], head[0], _Item(self._line, dict(defaults))
+        first_tail, _, edge = self.edges.setdefault(pair if self.strict else len(self.edges), new)
+        ports = (tail[1], head[1]) if first_tail == tail[0] else (head[1], tail[1])
+        edge.attributes |= own | {
+            name: port for name, port in zip(("tailport", "headport"), ports, strict=True) if port
+        }
 
 
 def read(text: str, draft: Draft) -> None:
@@ -106,7 +123,8 @@ def read(text: str, draft: Draft) -> None:
     for name, node in graph.nodes.items():
         # A label is for drawing, and may be a whole HTML table.
         node.attributes.pop("label", None)
-        node.attributes.setdefault("type", "host" if name.startswith("H-") else "switch")
+        if name.startswith("H-") and node.attributes.keys().isdisjoint(ROLES):
+            node.attributes["type"] = "host"
         add_node(draft, name, node.attributes, node.line)
     for tail, head, edge in graph.edges.values():
         add_edge(draft, tail, head, edge.attributes, graph.directed, edge.line)

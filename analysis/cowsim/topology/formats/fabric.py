@@ -67,9 +67,9 @@ class Fabric:
     def rate(self, width: str, speed: str, line: int) -> Rate:
         """`speed` is a name, or the Gb/s of one lane."""
         name = speed_of_lane(float(speed)) if re.fullmatch(r"\d{1,9}(\.\d*)?", speed) else speed.upper()
-        if name in LANES and int(width) in WIDTHS:
+        if name in LANES and width in map(str, WIDTHS):
             return named_rate(int(width), name)
-        self.draft.warn(f"the rate {width}x {speed[:20]} is not known, so such links have none", line)
+        self.draft.warn(f"the rate {width[:9]}x {speed[:20]} is not known, so such links have none", line)
         return Rate()
 
     def finish(self) -> None:

@@ -38,7 +38,9 @@ def read(text: str, draft: Draft) -> None:
         return block.values[key]
 
     for block in _blocks(graphs[0].entries):
-        if block.key == "node":
+        if block.key == "node" and block.values.get("isgroup") == "1":
+            draft.warn("dropped the nodes that are groups of a drawing", block.line)
+        elif block.key == "node":
             add_node(draft, required(block, "id"), block.values, block.line)
         elif block.key == "edge":
             ends = required(block, "source"), required(block, "target")

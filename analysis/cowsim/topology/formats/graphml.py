@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from xml.sax import SAXParseException
-from xml.sax.handler import ContentHandler
+from xml.sax.handler import ContentHandler, feature_external_ges
 from xml.sax.xmlreader import AttributesImpl
 
 from defusedxml import DefusedXmlException
@@ -26,7 +26,9 @@ class _Reader(ContentHandler):
     def __init__(self, draft: Draft) -> None:
         super().__init__()
         self.draft = draft
-        self.parser = DefusedExpatParser()
+        self.parser = DefusedExpatParser(forbid_external=False)
+        # A document type may be named, but is never fetched.
+        self.parser.setFeature(feature_external_ges, False)
         self.parser.setContentHandler(self)
         self.open: list[_Element] = []
         self.key_names: dict[str, str] = {}
@@ -66,7 +68,8 @@ class _Reader(ContentHandler):
             )
         elif element.tag == "edge" and parent.tag == "graph":
             ends = self._required(element, "source"), self._required(element, "target")
-            directed = element.xml.get("directed", parent.xml.get("edgedefault")) in ("true", "directed")
+            stated = element.xml.get("directed", parent.xml.get("edgedefault", ""))
+            directed = stated.strip().lower() in ("true", "1", "directed")
             attributes = self.defaults["edge"] | element.xml | element.data
             add_edge(self.draft, *ends, attributes, directed, element.line)
 
@@ -94,4 +97,4 @@ def read(text: str, draft: Draft) -> None:
     except SAXParseException as error:
         draft.refuse(f"bad XML: {error.getMessage()}", error.getLineNumber())
     except DefusedXmlException:
-        draft.refuse("XML entities and external references are not read", parser.getLineNumber())
+        draft.refuse("XML entities are not read", parser.getLineNumber())

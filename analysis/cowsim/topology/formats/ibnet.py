@@ -3,6 +3,7 @@
 import re
 
 from cowsim.topology.draft import Draft
+from cowsim.topology.formats.capture import pass_over
 from cowsim.topology.formats.fabric import Fabric, FabricNode
 from cowsim.topology.rates import Rate
 
@@ -10,16 +11,15 @@ from cowsim.topology.rates import Rate
 _NODE = re.compile(r'(switch|ca|hca|rt)\s*(\d{1,9})\s*"([^"]+)"\s*(?:#[^"]*"(.*)")?', re.IGNORECASE)
 _PORT = r"\[(\d{1,9})\](?:\[ext \d+\])?\s*+(?:\((\w+)\))?"
 _CABLE = re.compile(rf'{_PORT}\s*+"([^"]+)"\s*{_PORT}', re.IGNORECASE)
+_PORT_LINE = re.compile(r"\[\d")
 _OWN_LID = re.compile(r"\blid (\d{1,9}) lmc (\d)\b", re.IGNORECASE)
 _PEER_LID = re.compile(r"\blid (\d{1,9})\b", re.IGNORECASE)
 _RATE = re.compile(r"\b(\d{1,2})x([a-z]DR\w*|\?+)", re.IGNORECASE)
 _GUID = re.compile(r"(?:[SHR]-)?([0-9a-f]{1,16})", re.IGNORECASE)
 _SETTING = re.compile(r"(devid|(?:switch|ca|rt)guid)=0x([0-9a-f]{1,16})", re.IGNORECASE)
-# GUID lines, the headings of `ibnetdiscover -g`, ibsim's console commands, and the tools' own warnings.
-_SKIPPED = re.compile(r"#|\w+=|(?:non-)?chassis\b|hostname:|do\s|ibwarn:|src/\S+\.c:\d+;", re.IGNORECASE)
-_PROMPT = re.compile(
-    r"(?:\(\S+\) )?(?:\[?[\w.-]+@[^$#>%]{1,200}|[\w.:~/-]{0,200} ?)[$#>%](?: .*)?|exit|logout|Script done.*"
-)
+# GUID lines, the headings of `ibnetdiscover -g`, and ibsim's console commands.
+_SKIPPED = re.compile(r"\w+=|(?:non-)?chassis\b|hostname:|do\s", re.IGNORECASE)
+_EXPECTED = 'a node such as Switch 8 "name", or under it [1] "other"[2]'
 _SHARP_DEVICE = 0xCF09
 
 
@@ -48,13 +48,8 @@ def read(text: str, draft: Draft) -> None:
             peers.append((cable[3], int(cable[4]), _guid(cable[5]), int(lid[1]) if lid else 0))
         elif setting := _SETTING.match(row):
             settings["devid" if setting[1].lower() == "devid" else "guid"] = int(setting[2], 16)
-        elif row and not _SKIPPED.match(row):
-            if _PROMPT.fullmatch(row):
-                draft.warn("skipped a shell's prompt", line)
-            elif current is not None or row.startswith("["):
-                draft.refuse('expected a node such as Switch 8 "name", or under it [1] "other"[2]', line)
-            else:
-                draft.warn("skipped this line before the first node", line)
+        elif not _SKIPPED.match(row):
+            pass_over(row, line, current is not None or bool(_PORT_LINE.match(row)), _EXPECTED, draft)
     for key, port, guid, peer_lid in peers:
         if key in fabric.nodes:
             fabric.nodes[key].set_address(port, guid, peer_lid)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from cowsim.building.queries import NedLink, NedModule, ned_defaults, ned_network
 from cowsim.errors import InputError
+from cowsim.files import read_text
 from cowsim.ned.faults import UnsupportedError
 from cowsim.topology.draft import Cable, Device, Draft
 from cowsim.topology.formats.attributes import read_rate
@@ -17,7 +18,8 @@ from cowsim.topology.rates import Rate
 _OURS = {"cowsim.contract.ISwitch": False, "cowsim.myrinet.Host": True}
 _SWITCH_WORD = re.compile(r"switch|router|bridge|hub|crossbar", re.IGNORECASE)
 _HOST_WORD = re.compile(r"host|server|client|computer|terminal|endpoint|hca", re.IGNORECASE)
-_PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
+_IMPORT = re.compile(r"\bimport\s+(\w+)\.")
+_PACKAGE = re.compile(r"^[ \t]*package\s+([\w.]+)\s*;", re.MULTILINE)
 # As an export records the names that NED has no place for.
 _NAME = re.compile(r'^[ \t]*// (\w+\[\d+\]) is ("(?:[^"\\\x00-\x1f]|\\["\\])*")[ \t]*$', re.MULTILINE)
 _RATE = re.compile(r"; // rate (\S+)\s*$")
@@ -27,10 +29,14 @@ _IN_CYCLES = re.compile(r"\* ?parent\.cycle\b")
 def read(text: str, draft: Draft) -> None:
     path = Path(draft.source).resolve()
     try:
-        network = ned_network(path, ned_path=_ned_path(text, path))
+        network = ned_network(path, draft.choices.network, ned_path=_ned_path(text, path))
     except UnsupportedError as error:
         cause = error.cause.partition("; use --kernel")[0]
         raise InputError(f"{cause}; list its links in another format", error.file, error.line) from None
+    except InputError as error:
+        if error.cause.startswith("expected one network") and not error.cause.endswith(" none"):
+            draft.refuse(f"{error.cause}; choose one with --network")
+        raise
     names = {module: json.loads(name) for module, name in _NAME.findall(text)}
     is_host = _find_hosts(network.modules, network.links, draft)
     ours = {module.name: module for module in network.modules if not _OURS.keys().isdisjoint(module.types)}
@@ -62,12 +68,24 @@ def read(text: str, draft: Draft) -> None:
 
 
 def _ned_path(text: str, path: Path) -> list[Path]:
-    """The folders of NEDPATH, and the one from which the file's package is named."""
+    """The folders of NEDPATH, and those packages under the root of the file's own that it may need."""
     folders = [Path(name) for name in re.split("[:;]", os.environ.get("NEDPATH", "")) if name]
-    package = tuple(match[1].split(".")) if (match := _PACKAGE.search(text)) else ()
-    if package and path.parent.parts[-len(package) :] == package:
-        folders.append(path.parents[len(package) - 1])
-    return folders
+    package = match[1].split(".") if (match := _PACKAGE.search(text)) else []
+    root, packages = path.parent, []
+    while package and root.name == package[-1]:
+        root, packages = root.parent, [root]
+        package.pop()
+    if package:
+        # A package.ned may give the root folder a package that is not in its name.
+        return [*folders, root] if (root / "package.ned").is_file() else folders
+    # The root may be a home folder, so only what is imported is loaded.
+    texts = [text]
+    while texts:
+        for folder in (root / name for name in _IMPORT.findall(texts.pop())):
+            if folder not in packages and os.path.isdir(folder):  # noqa: PTH112 (a long name raises)
+                packages.append(folder)
+                texts += (read_text(file) for file in folder.rglob("*.ned") if file.is_file())
+    return folders + packages
 
 
 def _find_hosts(modules: list[NedModule], links: list[NedLink], draft: Draft) -> dict[str, bool]:

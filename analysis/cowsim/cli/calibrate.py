@@ -23,7 +23,8 @@ _PICTURES = (".png", ".svg", ".pdf")
 
 def command(
     file: Annotated[
-        Path, typer.Argument(help="The output of NetPIPE, osu_latency, osu_bw or IMB-MPI1 PingPong.")
+        Path,
+        typer.Argument(help="The output of NetPIPE, perftest, osu_latency, osu_bw or IMB-MPI1 PingPong."),
     ],
     out: Annotated[
         Path | None,
@@ -36,6 +37,9 @@ def command(
     all_sizes: Annotated[
         bool, typer.Option("--all-sizes", help="Fit on every size, which leaves none to check the fit on.")
     ] = False,
+    columns: Annotated[
+        str | None, typer.Option(help="What the columns are, if the file does not show it: bytes,-,us.")
+    ] = None,
     kernel: KernelChoice = Kernel.EMBEDDED,
     seed: Seed = 0,
     as_json: JsonOutput = False,
@@ -47,7 +51,7 @@ def command(
     if plot and plot.suffix.lower() not in _PICTURES:
         raise InputError(f"--plot: the name must end in one of {', '.join(_PICTURES)}", plot)
     refuse_overwriting([file], [("--out", out), ("--plot", plot)])
-    calibration = calibrate(read_measurement(file), kernel, all_sizes, seed)
+    calibration = calibrate(read_measurement(file, columns), kernel, all_sizes, seed)
     files: dict[Path, Content] = {out: calibration.profile} if out else {}
     if plot:
         from cowsim.calibrate.plot import save_plot

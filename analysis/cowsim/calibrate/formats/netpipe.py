@@ -36,6 +36,7 @@ class _Layout(NamedTuple):
 
 _VERSION_2 = _Layout("2.x", columns=5, size=3, time=0, time_unit=1, rate=1, rate_unit=2**20)
 _VERSION_3 = _Layout("3.x", columns=3, size=0, time=2, time_unit=1, rate=1, rate_unit=2**20)
+_VERSION_4 = _Layout("4.x", columns=5, size=0, time=4, time_unit=1, rate=1, rate_unit=1e6)
 _VERSION_5 = _Layout("5.x", columns=5, size=0, time=4, time_unit=1e-6, rate=1, rate_unit=1e9)
 
 
@@ -57,8 +58,12 @@ def _layout(first: Line) -> _Layout:
         return _VERSION_3
     if len(cells) >= _VERSION_2.columns:
         seconds, _, bits, size = map(first.decimal, cells[:4])
-        return _VERSION_2 if bits == 8 * size > 0 and seconds != int(seconds) else _VERSION_5
+        if bits == 8 * size > 0 and seconds != int(seconds):
+            return _VERSION_2
+        # Mbit/s times seconds is a thousandth of Gbit/s times microseconds.
+        size, rate, time = (first.decimal(cells[column]) for column in (0, 1, 4))
+        return _VERSION_4 if 0 < rate * time * 30_000 < 8 * size else _VERSION_5
     first.refuse(
         f"NetPIPE writes 3 or 5 columns, not {len(cells)}; the output of OSU or Intel benchmarks needs its "
-        "title line, as a latency, a bandwidth and a collective look alike without it"
+        "title line, as a latency, a bandwidth and a collective look alike without it; or give --columns"
     )

@@ -21,7 +21,7 @@ SHORTEST_TIME, LONGEST_LATENCY = 1e-9, 10.0
 _LONGEST_LINE = 1000
 # Colours, a mail's quote marks, and the rank from mpirun --tag-output, srun --label or mpiexec -l.
 _DECORATION = re.compile(
-    r"\x1b\[[\d;]*m|^>[> ]*|(?:\w{3} \w{3} [ \d:]+)?\[[\w,]+\]<std(?:out|err)>:|^\[\d+\] "
+    r"\x1b\[[\d;]*m|^>[> ]*|(?:\w{3} \w{3} [ \d:]+)?(?:\[[\w,@.:-]+\]){1,3}<std(?:out|err)>:|^\[\d+\] "
 )
 _RANK_LABEL = re.compile(r"^\s*\d+:(?!\s*[\d.]+\s*(?:bytes|[KMG]?B)\b)\s")
 _NUMBER = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d{1,2})?", re.IGNORECASE | re.ASCII)
@@ -79,7 +79,8 @@ class Line(NamedTuple):
         ):
             self.refuse(
                 f"the rate {rate:f} does not go with {size} bytes in {float(time) * time_unit:g} s; is this "
-                "the sum of several pairs or of both directions, or are the columns in another order?"
+                "the sum of several pairs or of both directions, or are the columns in another order? "
+                "--columns says what they are"
             )
 
 

@@ -114,8 +114,9 @@ private:
             profile().records.push_back({word(1), word(2), attributesFrom(3)});
         else if (kind == "statistic")
             profile().statistics.push_back({word(1), word(2), word(3), attributesFrom(4)});
-        else if (kind == "scalars")
-            profile().scalarRules.push_back({word(1) == "on", tokens.size() > 2 ? word(2) : "*"});
+        else if (kind == "scalars" || kind == "vectors")
+            (kind == "scalars" ? profile().scalarRules : profile().vectorRules)
+                .push_back({word(1) == "on", tokens.size() > 2 ? word(2) : "*"});
         else
             lines.refuse("unknown record '" + kind + "'");
     }
@@ -143,9 +144,10 @@ private:
             manifest.cycle = integer(2, 1, anyCount / 4);
         else if (name == "sim-time-limit")
             manifest.timeLimit = integer(2, 0, anyCount);
-        else if (name == "warmup-period")
+        else if (name == "warmup-period") {
             manifest.warmupPeriod = integer(2, 0, anyCount / 4);
-        else if (name == "seed-set")
+            manifest.setsWarmupPeriod = true;
+        } else if (name == "seed-set")
             manifest.seedSet = integer(2, 0, anyCount);
         else if (name == "output-scalar-precision")
             manifest.scalarPrecision = static_cast<int>(integer(2, 0, 30));

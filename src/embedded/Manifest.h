@@ -46,6 +46,7 @@ struct Manifest {
         std::vector<ParameterRecord> records;
         std::vector<Statistic> statistics;
         std::vector<ScalarRule> scalarRules;
+        std::vector<ScalarRule> vectorRules;
     };
 
     struct Module {
@@ -68,6 +69,7 @@ struct Manifest {
     Picoseconds cycle = 1;
     std::optional<Picoseconds> timeLimit;
     Picoseconds warmupPeriod = 0;
+    bool setsWarmupPeriod = false;
     std::uint64_t seedSet = 0;
     int scalarPrecision = 14;
     int vectorPrecision = 14;

@@ -1,6 +1,7 @@
 #include "embedded/Module.h"
 
 #include "cowsim/kernel/Registry.h"
+#include "embedded/RandomExpression.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -17,6 +18,14 @@ bool matches(const std::string& pattern, const std::string& text)
     for (const char letter : pattern)
         escaped += letter == '*' ? std::string("*") : std::string{'\\', letter};
     return fnmatch(escaped.c_str(), text.c_str(), 0) == 0;
+}
+
+bool isRecorded(const std::vector<Manifest::ScalarRule>& rules, const std::string& name)
+{
+    const auto rule = std::find_if(rules.begin(), rules.end(), [&](const Manifest::ScalarRule& each) {
+        return matches(each.pattern, name);
+    });
+    return rule == rules.end() || rule->recorded;
 }
 
 } // namespace
@@ -59,7 +68,7 @@ bool Module::boolParameter(const char* key) const
 
 std::int64_t Module::intParameter(const char* key) const
 {
-    const auto value = parseInteger(parameter(key).value);
+    const auto value = parseInteger(fixedValue(key));
     if (!value)
         throw InputError(parameterOrigin(key), path() + '.' + key + " must be a whole number within 64 bits");
     return *value;
@@ -67,7 +76,21 @@ std::int64_t Module::intParameter(const char* key) const
 
 double Module::doubleParameter(const char* key) const
 {
-    return std::strtod(parameter(key).value.c_str(), nullptr);
+    return std::strtod(fixedValue(key).c_str(), nullptr);
+}
+
+const std::string& Module::fixedValue(const char* key) const
+{
+    const Manifest::Parameter& found = parameter(key);
+    if (found.type == "random")
+        throw InputError(found.origin, path() + '.' + key + " is read only once, so it cannot be random");
+    return found.value;
+}
+
+RandomValue Module::randomParameter(const char* key) const
+{
+    const Manifest::Parameter& found = parameter(key);
+    return found.type == "random" ? RandomExpression(found.value, found.origin) : RandomValue();
 }
 
 const Module* Module::moduleAt(const std::string& modulePath) const
@@ -160,11 +183,24 @@ void Module::warn(const std::string& text)
 
 void Module::recordScalar(const std::string& scalar, double value, const char* unit)
 {
-    const auto rule =
-        std::find_if(profile.scalarRules.begin(), profile.scalarRules.end(),
-                     [&](const Manifest::ScalarRule& each) { return matches(each.pattern, scalar); });
-    if (rule == profile.scalarRules.end() || rule->recorded)
+    if (isRecorded(profile.scalarRules, scalar))
         results.scalar(path(), scalar, value, *unit == 0 ? Attributes{} : Attributes{{"unit", unit}});
+}
+
+int Module::declareVector(const std::string& vector, const char* unit)
+{
+    if (!isRecorded(profile.vectorRules, vector))
+        return -1;
+    Attributes attributes{{"interpolationmode", "backward-sample-hold"}};
+    if (*unit != 0)
+        attributes.emplace_back("unit", unit);
+    return results.declareVector(path(), vector, attributes);
+}
+
+void Module::recordVector(int vector, Cycles at, double value)
+{
+    if (vector >= 0 && at * cycle >= loop.warmup)
+        results.vectorValue(vector, at * cycle, value);
 }
 
 void Module::writeResults(Picoseconds end) const

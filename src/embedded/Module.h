@@ -35,12 +35,15 @@ public:
     Cycles now() const override { return loop.now; }
     std::uint64_t seedSet() const override { return manifest.seedSet; }
     Cycles warmupPeriod() const override { return roundUpToCycles(loop.warmup, cycle); }
+    bool setsWarmupPeriod() const override { return manifest.setsWarmupPeriod; }
+    Cycles timeLimit() const override { return manifest.timeLimit ? *manifest.timeLimit / cycle : never; }
 
     bool boolParameter(const char* key) const override;
     std::int64_t intParameter(const char* key) const override;
     double doubleParameter(const char* key) const override;
     std::string stringParameter(const char* key) const override { return parameter(key).value; }
     std::string fileParameter(const char* key) const override { return parameter(key).value; }
+    RandomValue randomParameter(const char* key) const override;
     std::string parameterOrigin(const char* key) const override { return parameter(key).origin; }
 
     std::vector<Component*> componentsAt(const std::string& modulePath) const override;
@@ -56,6 +59,8 @@ public:
     Signal signal(const char* signalName) override;
     void emit(Signal signal, double value) override;
     void recordScalar(const std::string& scalar, double value, const char* unit) override;
+    int declareVector(const std::string& vector, const char* unit) override;
+    void recordVector(int vector, Cycles at, double value) override;
 
     void warn(const std::string& text) override;
 
@@ -72,6 +77,7 @@ public:
 
 private:
     const Manifest::Parameter& parameter(const char* key) const;
+    const std::string& fixedValue(const char* key) const;
     const Module* moduleAt(const std::string& modulePath) const;
     void collectComponents(std::vector<Component*>& found) const;
     [[noreturn, gnu::cold]] void refuseSend(int port) const;

@@ -16,6 +16,8 @@ void Recorder::addResult(const Manifest::Statistic& statistic)
     results.push_back(&statistic);
     hasVectors = hasVectors || statistic.recorder == "vector";
     hasTimeAverage = hasTimeAverage || statistic.recorder == "timeavg";
+    if (statistic.recorder == "histogram")
+        histogram = std::make_unique<Histogram>();
 }
 
 void Recorder::writeVectors(Picoseconds time, double value)
@@ -70,7 +72,7 @@ double Recorder::summary(const std::string& recorder, Picoseconds end) const
 void Recorder::finish(Picoseconds end) const
 {
     for (const Manifest::Statistic* result : results) {
-        if (result->recorder == "stats") {
+        if (result->recorder == "stats" || result->recorder == "histogram") {
             writer.statistic(module, result->name,
                              {{"count", summary("count", end)},
                               {"mean", summary("mean", end)},
@@ -80,6 +82,9 @@ void Recorder::finish(Picoseconds end) const
                               {"sum", sum},
                               {"sqrsum", squares}},
                              result->attributes);
+            if (result->recorder == "histogram")
+                for (const auto& [lowerEdge, values] : histogram->bins())
+                    writer.bin(lowerEdge, values);
         } else if (result->recorder != "vector")
             writer.scalar(module, result->name, summary(result->recorder, end), result->attributes);
     }

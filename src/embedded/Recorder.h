@@ -1,10 +1,12 @@
 #pragma once
 
+#include "embedded/Histogram.h"
 #include "embedded/ResultWriter.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -27,6 +29,8 @@ public:
             level.change(time, value);
         if (std::isnan(value))
             return;
+        if (histogram)
+            histogram->add(value);
         ++count;
         last = value;
         sum += value;
@@ -71,6 +75,7 @@ private:
     double most = -infinity;
     bool hasVectors = false;
     bool hasTimeAverage = false;
+    std::unique_ptr<Histogram> histogram;
     Level level;
     ResultWriter& writer;
     std::string module;

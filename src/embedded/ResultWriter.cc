@@ -97,6 +97,11 @@ void ResultWriter::statistic(const std::string& module, const std::string& name,
     writeAttributes(scalars.out(), attributes);
 }
 
+void ResultWriter::bin(double lowerEdge, std::int64_t count)
+{
+    scalars.out() << "bin\t" << number(lowerEdge, manifest.scalarPrecision) << '\t' << count << '\n';
+}
+
 int ResultWriter::declareVector(const std::string& module, const std::string& name,
                                 const Attributes& attributes)
 {

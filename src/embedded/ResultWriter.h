@@ -20,6 +20,8 @@ public:
                 const Attributes& attributes);
     void statistic(const std::string& module, const std::string& name,
                    const std::vector<std::pair<const char*, double>>& fields, const Attributes& attributes);
+    /// Of the statistic just written.
+    void bin(double lowerEdge, std::int64_t count);
     int declareVector(const std::string& module, const std::string& name, const Attributes& attributes);
     void vectorValue(int vector, Picoseconds time, double value);
     void commit();

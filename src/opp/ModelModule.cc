@@ -2,6 +2,7 @@
 
 #include "cowsim/kernel/Registry.h"
 #include "opp/ModuleContext.h"
+#include "opp/StreamRng.h"
 
 using namespace omnetpp;
 
@@ -30,6 +31,20 @@ void ModelModule::createComponent()
     context = std::make_unique<ModuleContext>(*this);
     model = std::move(created);
     model->bind(*context);
+}
+
+double ModelModule::draw(const cPar& parameter, Random& stream)
+{
+    StreamRng numbers(stream);
+    drawing = &numbers;
+    const std::unique_ptr<cRNG*, void (*)(cRNG**)> reset(&drawing, [](cRNG** used) { *used = nullptr; });
+    return parameter.getType() == cPar::INT ? static_cast<double>(parameter.intValue())
+                                            : parameter.doubleValue();
+}
+
+cRNG* ModelModule::getRNG(int number) const
+{
+    return drawing != nullptr ? drawing : cSimpleModule::getRNG(number);
 }
 
 void ModelModule::initialize(int stage)

@@ -42,6 +42,10 @@ public:
         return message;
     }
 
+    /// Evaluates a volatile parameter with random numbers from one of our streams.
+    double draw(const omnetpp::cPar& parameter, Random& stream);
+    omnetpp::cRNG* getRNG(int number) const override;
+
 protected:
     int numInitStages() const override { return stageCount; }
     void initialize(int stage) override;
@@ -54,6 +58,7 @@ private:
 
     std::unique_ptr<ModuleContext> context;
     std::unique_ptr<Component> model;
+    omnetpp::cRNG* drawing = nullptr;
 };
 
 } // namespace cowsim::opp

@@ -129,6 +129,34 @@ Cycles ModuleContext::warmupPeriod() const
     return roundUp(simulation.getWarmupPeriod());
 }
 
+bool ModuleContext::setsWarmupPeriod() const
+{
+    return getEnvir()->getConfig()->getConfigValue("warmup-period") != nullptr;
+}
+
+Cycles ModuleContext::timeLimit() const
+{
+    const double seconds = getEnvir()->getConfig()->getAsDouble(cConfigOption::get("sim-time-limit"), -1);
+    return seconds < 0 ? never : SimTime(seconds).raw() / cycleTicks;
+}
+
+RandomValue ModuleContext::randomParameter(const char* name) const
+{
+    const cPar& parameter = module.par(name);
+    if (!parameter.isVolatile() || !parameter.isExpression())
+        return {};
+    RandomValue value = [&owner = module, &parameter](Random& stream) {
+        return owner.draw(parameter, stream);
+    };
+    // Numbers may also come from another module's generator, which shows only in the values.
+    Random stream;
+    const double first = value(stream);
+    for (int trial = 0; trial < 16; ++trial)
+        if (!(stream == Random()) || value(stream) != first)
+            return value;
+    return {};
+}
+
 bool ModuleContext::boolParameter(const char* name) const
 {
     return module.par(name).boolValue();
@@ -248,6 +276,23 @@ void ModuleContext::emit(Signal signal, double value)
 void ModuleContext::recordScalar(const std::string& name, double value, const char* unit)
 {
     module.recordScalar(name.c_str(), value, opp_isempty(unit) ? nullptr : unit);
+}
+
+int ModuleContext::declareVector(const std::string& name, const char* unit)
+{
+    // The monitor calls these two, but a cOutVector takes its module from the context.
+    const InContext scope(module, false, "declareVector");
+    cOutVector& vector = *vectors.emplace_back(std::make_unique<cOutVector>(name.c_str()));
+    vector.setInterpolationMode(cOutVector::BACKWARD_SAMPLE_HOLD);
+    if (!opp_isempty(unit))
+        vector.setUnit(unit);
+    return static_cast<int>(vectors.size()) - 1;
+}
+
+void ModuleContext::recordVector(int vector, Cycles at, double value)
+{
+    const InContext scope(module, false, "recordVector");
+    vectors[vector]->recordWithTimestamp(timeOf(at), value);
 }
 
 void ModuleContext::log(LogLevel level, const std::string& line)

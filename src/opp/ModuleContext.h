@@ -23,12 +23,15 @@ public:
     Cycles now() const override { return simulation.getSimTime().raw() / cycleTicks; }
     std::uint64_t seedSet() const override;
     Cycles warmupPeriod() const override;
+    bool setsWarmupPeriod() const override;
+    Cycles timeLimit() const override;
 
     bool boolParameter(const char* name) const override;
     std::int64_t intParameter(const char* name) const override;
     double doubleParameter(const char* name) const override;
     std::string stringParameter(const char* name) const override;
     std::string fileParameter(const char* name) const override;
+    RandomValue randomParameter(const char* name) const override;
     std::string parameterOrigin(const char* name) const override;
 
     std::vector<Component*> componentsAt(const std::string& modulePath) const override;
@@ -44,6 +47,8 @@ public:
     Signal signal(const char* name) override;
     void emit(Signal signal, double value) override;
     void recordScalar(const std::string& name, double value, const char* unit) override;
+    int declareVector(const std::string& name, const char* unit) override;
+    void recordVector(int vector, Cycles at, double value) override;
 
     bool logs() const override { return runState->traced(); }
     void log(LogLevel level, const std::string& line) override;
@@ -85,6 +90,7 @@ private:
     std::int64_t cycleTicks; ///< in the run's simtime-resolution
     Cycles lastCycle;        ///< that simtime_t can hold
     std::vector<Port> ports;
+    std::vector<std::unique_ptr<omnetpp::cOutVector>> vectors;
 };
 
 } // namespace cowsim::opp

@@ -132,7 +132,7 @@ def test_a_bad_ned_line(body, cause, tmp_path):
         ("*.p = exponential(1)", "network N { double p; }", "omnetpp.ini:2"),
         ("*.p = ask", "network N { double p; }", "omnetpp.ini:2"),
         ("", 'network N {\nxml p = xml("<a/>"); }', "n.ned:2"),
-        ("", "network N {\nvolatile double p = uniform(0, 1); }", "n.ned:2"),
+        ("", "network N {\nvolatile double p = gamma_d(2, 1); }", "n.ned:2"),
         ("", "network N { submodules: m: M; }\nsimple M {}", "n.ned:2"),
         ("", "network N { submodules:\nm: M; }\nmodule M { @class(Mine); }", "n.ned:2"),
         ("", "network N { submodules:\nh: inet.node.inet.StandardHost; }", "n.ned:2"),

@@ -30,7 +30,6 @@ NEEDS_OMNETPP = {
     'string: expand("a")',
     "bool: nullptr == null",
     "double s: simTime()",
-    "volatile that refers to another",
     "datarate channel",
     "object parameter",
 }

@@ -1,6 +1,7 @@
 #include "cowsim/kernel/Random.h"
 #include "cowsim/stats/BatchMeans.h"
 #include "cowsim/stats/Percentiles.h"
+#include "cowsim/stats/Settling.h"
 
 #include <gtest/gtest.h>
 
@@ -51,6 +52,50 @@ TEST(BatchMeans, CoversTheTrueMeanNineteenTimesInTwenty)
         covered += std::abs(sum / 192 - 50) <= batches.halfWidth() ? 1 : 0;
     }
     EXPECT_NEAR(covered, 1900, 30);
+}
+
+/// Each value keeps this share of the one before.
+BatchMeans correlated(double memory, int stretches, Random& random, double& mean)
+{
+    BatchMeans batches;
+    double value = 0;
+    mean = 0;
+    for (int stretch = 0; stretch < stretches; ++stretch) {
+        value = memory * value + random.below(2001) - 1000;
+        batches.add(std::llround(value), 1);
+        mean += value / stretches;
+    }
+    return batches;
+}
+
+TEST(BatchMeans, AllowsForCorrelationOrSaysThatItCannot)
+{
+    Random random(3);
+    int covered = 0;
+    int trusted = 0;
+    double mean = 0;
+    for (int trial = 0; trial < 1000; ++trial) {
+        const double halfWidth = correlated(0.95, 2048, random, mean).halfWidth();
+        covered += std::abs(mean) <= halfWidth ? 1 : 0;
+        trusted += correlated(0.999, 2048, random, mean).interval().independent ? 1 : 0;
+    }
+    EXPECT_NEAR(covered, 955, 25);
+    EXPECT_LT(trusted, 20);
+}
+
+TEST(Settling, FindsTheEndOfARise)
+{
+    Random random(4);
+    Settling settling;
+    for (Cycles now = 0; now < 10000; ++now) {
+        settling.add(now, std::min<Cycles>(now, 2000) + random.below(500));
+        if (now == 1999) {
+            EXPECT_FALSE(settling.hasSettled());
+        }
+    }
+    EXPECT_TRUE(settling.hasSettled());
+    EXPECT_NEAR(settling.lowUntil(0), 2000, 160);
+    EXPECT_EQ(settling.lowUntil(2500), 2500);
 }
 
 } // namespace

@@ -72,6 +72,11 @@ def test_a_bad_row_is_refused_with_its_line(replay, row, cause):
     assert "trace.csv:3: " in str(refusal.value)
 
 
+def test_an_unknown_column_is_reported(replay, caplog):
+    assert len(replay("cycle,source,destination,bytes,Priority\n0,0,1,32,7\n")) == 1
+    assert "trace.csv:1: ignored the unknown column 'priority'" in caplog.text
+
+
 @pytest.mark.parametrize("text", ["", "0,0,1,32,1\n", "cycle,source,destination,bytes,routes\n0,0,1,32,1\n"])
 def test_a_missing_or_misspelt_header_is_refused(replay, text):
     with pytest.raises(InputError, match=r"trace.csv:1: .*route"):

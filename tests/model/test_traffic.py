@@ -87,6 +87,11 @@ def test_local_traffic_reaches_just_the_hosts_within_its_radius(traffic, radius)
     assert set(zip(trace.source, trace.destination, strict=True)) == near
 
 
+@pytest.mark.parametrize("steps", [1, 21, -3])
+def test_a_shift_sends_that_many_hosts_on(traffic, steps):
+    assert partners(traffic(f"shift:{steps}", messages=300)) == {h: (h + steps) % HOSTS for h in range(HOSTS)}
+
+
 def test_all_to_all_visits_the_others_in_turn(traffic):
     for source, rows in traffic("all-to-all", messages=600).groupby("source"):
         turn = [(source + step) % HOSTS for step in range(1, HOSTS)]
@@ -126,6 +131,9 @@ def test_the_routing_does_not_change_the_arrivals(traffic):
         ("bit-reversal", {}, "needs a power of two of hosts, but 12 take part"),
         ("transpose", {}, "needs a square number of hosts"),
         ("hotspot", {"hotspot": 12}, "no such host"),
+        ("shift", {}, "the patterns are .*shift:K"),
+        ("shift:x", {}, "needs a whole number after the colon"),
+        ("shift:12", {}, "send to itself"),
         ("tornado", {}, "the patterns are uniform, hotspot"),
     ],
 )

@@ -50,6 +50,13 @@ def test_the_selector_lies_between_ud_itb_and_ud(extension, tmp_path):
 
 
 @pytest.mark.omnetpp
+def test_a_pattern_of_ones_own_chooses_the_destinations(extension, tmp_path):
+    run_omnetpp(Job(extension, "Tornado").with_lines(f'*.monitor.pairFile="{tmp_path}/pairs.csv"'), tmp_path)
+    pairs = pd.read_csv(tmp_path / "pairs.csv")
+    assert list(pairs.destination) == [(host + 7) % 16 for host in range(16)]
+
+
+@pytest.mark.omnetpp
 def test_the_extension_runs_from_the_commands_of_its_readme(extension):
     call(COWSIM_RUN, "-u", "Cmdenv", "-c", "Chain", cwd=extension.parent)
     files = extension.parent.glob("results/Chain-*.sca")

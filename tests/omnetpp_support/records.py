@@ -20,7 +20,9 @@ def records(file):
                 lines = items["run", "", ""] = []
             case ["attr", name, _] if name in _DIFFERS_BY_PROCESS:
                 pass
-            case ["attr" | "field" | "bin" | "itervar" | "config", *_] as tokens:
+            case ["bin", *_]:
+                pass  # each kernel chooses its own bins
+            case ["attr" | "field" | "itervar" | "config", *_] as tokens:
                 lines.append(" ".join(tokens))
             case ["vector", number, module, name, *_]:
                 lines = items["vector", module, name] = vectors[number] = []

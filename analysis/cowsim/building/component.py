@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from cowsim.building.scope import Choice, Scope
 from cowsim.building.wiring import Wiring, load_wiring
-from cowsim.ned.faults import Fault, Place, nearest
+from cowsim.ned.faults import Fault, Lacking, Place, nearest
 from cowsim.ned.ned_type import Members, NedType
+from cowsim.ned.randomness import Program, is_random, random_program
 from cowsim.ned.syntax import Parameter
 from cowsim.ned.values import (
     Plain,
@@ -35,6 +36,7 @@ class Slot(NamedTuple):
     unit: str
     convert: Callable[[Value], Plain] | None
     choice: Choice | None
+    is_volatile: bool = False
 
     @property
     def place(self) -> Place:
@@ -67,11 +69,10 @@ class ComponentPlan:
                 "double": partial(as_double, unit=unit),
             }
             choice = scope.choose(name, parameter.assignment)
-            kind = parameter.kind
-            if kind.startswith("volatile ") and (choice is None or choice.expression.is_constant()):
-                kind = kind.removeprefix("volatile ")
-                parameter = parameter._replace(kind=kind)
-            self.slots[name] = Slot(parameter, unit, converters.get(kind), choice)
+            kind = parameter.kind.removeprefix("volatile ")
+            is_volatile = kind != parameter.kind
+            parameter = parameter._replace(kind=kind)
+            self.slots[name] = Slot(parameter, unit, converters.get(kind), choice, is_volatile)
         self.has_topology = "topology" in self.slots
 
 
@@ -143,10 +144,9 @@ class Component:
         """In the parameter's unit."""
         if name in self.values:
             return self.values[name]
-        parameter, _, convert, choice = self.plan.slots[name]
+        parameter, unit, convert, choice, is_volatile = self.plan.slots[name]
         if convert is None:
-            varying = " with a value that may vary" * parameter.kind.startswith("volatile")
-            raise parameter.place.unsupported(f"the {parameter.kind} parameter {name}{varying}")
+            raise parameter.place.unsupported(f"the {parameter.kind} parameter {name}")
         if choice is None:
             raise parameter.place.error(f"{self.path}.{name} has no default; give it a value in the ini file")
         expression, depth = choice
@@ -160,14 +160,17 @@ class Component:
         self.pending = (*outer, name)
         try:
             context = self if depth is None else self.ancestor(self.plan.depth - depth)
-            value = self.values[name] = convert(expression.evaluate(context))
+            if is_volatile and is_random(expression.tree):
+                self.values[name] = random_program(expression, context, parameter.kind, unit)
+            else:
+                self.values[name] = convert(expression.evaluate(context))
         except Fault as fault:
             raise expression.place.blame(fault, f"{self.path}.{name}") from None
         except RecursionError:
             raise expression.place.error(f"{name} depends on too long a chain of parameters") from None
         finally:
             self.pending = outer
-        return value
+        return self.values[name]
 
     def likeness(self) -> tuple[Hashable, ...]:
         """Equal for components of one plan and equal values, once all are evaluated."""
@@ -183,6 +186,8 @@ class Component:
                 + nearest(name, self.plan.slots)
             )
         value = self.values[name] if name in self.values else self.value(name)
+        if isinstance(value, Program):
+            raise Lacking(f"the use of the random parameter {name} in another expression")
         return Quantity(value, slot.unit) if slot.unit and not isinstance(value, str | bool) else value
 
     def duration(self, name: str) -> int:

@@ -10,7 +10,7 @@ from cowsim.ned.faults import Place
 from cowsim.ned.quoting import split_outside_brackets, token, unquote
 from cowsim.ned.syntax import Properties, Property
 
-_RECORDERS = ("count", "sum", "mean", "min", "max", "last", "timeavg", "stats", "vector")
+_RECORDERS = ("count", "sum", "mean", "min", "max", "last", "timeavg", "stats", "histogram", "vector")
 
 
 def _is_on(scope: Scope, subject: str, option: str) -> bool:
@@ -82,24 +82,28 @@ def _statistic_records(statistic: Property, scope: Scope) -> Iterator[str]:
             raise statistic.place.unsupported("autoWarmupFilter=false")
         attributes = {key: ",".join(values) for key, values in statistic.keys.items() if key != "record"}
         attributes["recordingmode"] = mode
-        if "title" in attributes and mode not in ("stats", "vector"):
+        if "title" in attributes and mode not in ("stats", "histogram", "vector"):
             attributes["title"] += f", {mode}"
         yield f"statistic {token(result)} {signal} {mode}{_attribute_tokens(attributes)}"
 
 
-def _scalar_records(scope: Scope) -> Iterator[str]:
+def _own_result_records(scope: Scope, kind: str) -> Iterator[str]:
+    """Whether the scalars or vectors that a model names itself are recorded."""
     keys = scope.keys
-    rules = scope.ini.names_before("scalar-recording")
+    rules = scope.ini.names_before(f"{kind}-recording")
+    if kind == "vector":
+        # Those of statistics end in :vector, and are checked against NED.
+        rules = [(number, name) for number, name in rules if name.endswith(("*", "]"))]
     keys.matched.update(number for number, _ in rules)
     for number, name in rules:
         entry = keys.entries[number]
         if re.search(r"[?{\\]|\.\.", name):
-            raise entry.place.unsupported("wildcards other than * in a scalar's name")
+            raise entry.place.unsupported(f"wildcards other than * in a {kind}'s name")
         state = "on" if read(entry, truth) else "off"
         if name == "*":
-            yield f"scalars {state}"
+            yield f"{kind}s {state}"
             return
-        yield f"scalars {state} {token(name)}"
+        yield f"{kind}s {state} {token(name)}"
 
 
 class Recording:
@@ -117,4 +121,6 @@ class Recording:
         statistics = [each for each in plan.members.properties.values() if each.name == "statistic"]
         self.results = [record for each in statistics for record in _statistic_records(each, scope)]
         if plan.type.is_simple:
-            self.results += _scalar_records(scope)
+            self.results += _own_result_records(scope, "scalar")
+        if plan.type.is_simple and "port" in plan.members.gates:
+            self.results += _own_result_records(scope, "vector")

@@ -53,7 +53,7 @@ def _option_records(settings: Settings, network: Component) -> str:
     options = {
         "cycle": _cycle(network),
         "sim-time-limit": settings.duration("sim-time-limit", LONGEST_RUN_DAYS),
-        "warmup-period": settings.duration("warmup-period", LONGEST_DELAY_DAYS) or 0,
+        "warmup-period": settings.duration("warmup-period", LONGEST_DELAY_DAYS),
         "seed-set": settings.variables["seedset"],
         "output-scalar-precision": settings.integer("output-scalar-precision", 14, 1, 30),
         "output-vector-precision": settings.integer("output-vector-precision", 14, 1, 30),

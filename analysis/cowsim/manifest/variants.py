@@ -7,7 +7,8 @@ from pathlib import Path
 from cowsim.building.component import Component, ComponentPlan, Slot
 from cowsim.manifest.recording import Recording
 from cowsim.ned.quoting import literal, token
-from cowsim.ned.values import Value, show
+from cowsim.ned.randomness import Program, expression_text
+from cowsim.ned.values import show
 
 _MODEL_CLASS = "cowsim::opp::ModelModule"
 _PLAIN_CLASSES = ("", "cModule", "cIdealChannel", "cDelayChannel")
@@ -33,8 +34,12 @@ def _model(plan: ComponentPlan) -> str:
     return ""
 
 
-def _recorded(value: Value) -> str:
-    """OMNeT++ leaves room for a unit after inf and nan."""
+def _recorded(component: Component, name: str) -> str:
+    slot = component.plan.slots[name]
+    if slot.is_volatile and slot.choice and not slot.choice.expression.is_constant():
+        return expression_text(slot.choice.expression.tree)
+    value = component.parameter(name)
+    # OMNeT++ leaves room for a unit after inf and nan.
     return show(value) + " " * (isinstance(value, float) and not math.isfinite(value))
 
 
@@ -77,7 +82,7 @@ class Variants:
         for name, slot in plan.slots.items():
             records.append((f"par {name} {self._typed_value(component, slot)}", f" {token(str(slot.place))}"))
         for name, attributes in recording.parameters.items():
-            text = literal(plan.type.name) if name == "typename" else _recorded(component.parameter(name))
+            text = literal(plan.type.name) if name == "typename" else _recorded(component, name)
             records.append((f"record {name} {token(text)}{attributes}", ""))
         records += ((record, "") for record in recording.results)
         if tuple(records) not in self._by_records:
@@ -88,6 +93,8 @@ class Variants:
     def _typed_value(self, component: Component, slot: Slot) -> str:
         name, kind, _, properties, _ = slot.parameter
         value = component.values[name]
+        if isinstance(value, Program):
+            return f"random {token(value)}"
         if not isinstance(value, str):
             return f"{kind} {value!r}" if isinstance(value, float) else f"{kind} {show(value)}"
         for role, files in (("input", self.input_files), ("output", self.output_files)):

@@ -4,9 +4,10 @@ import cowsim.contract.ITrafficSource;
 import cowsim.contract.Model;
 
 //
-// Poisson arrivals with a destination pattern and one or two message lengths.
-// Loads are in payload flits/ns/host. The arrivals depend on the seed set and
-// the host alone, never on the routing.
+// Poisson arrivals at `load`, or a message every `interval`, with a destination pattern.
+// Loads are in payload flits/ns/host. The volatile parameters take distributions, such
+// as intuniform(32B,512B). Messages depend on the seed set and the host alone, never on
+// the routing or the kernel.
 //
 // Patterns, over the hosts that take part, ranked by number:
 // - uniform: any other host.
@@ -17,6 +18,7 @@ import cowsim.contract.Model;
 // - local: uniform among the other hosts within `localRadius` links.
 // - bursty: uniform, in on and off periods of exponential length.
 // - all-to-all: every other host in turn, starting with the next one.
+// - shift:K: the host K ranks further on, round the end.
 //
 // A host that its pattern maps to itself stays silent.
 //
@@ -26,8 +28,9 @@ simple SyntheticSource extends Model like ITrafficSource
         @model(SyntheticSource);
         @display("i=block/source");
         double load = default(0.005); // mean offered payload, flits/ns/host
-        int bytes @unit(B) = default(32B); // payload of a message
-        int longBytes @unit(B) @usedIf(longShare) = default(512B); // payload of a long message
+        volatile double interval @unit(s) = default(0s); // between messages, in place of `load`; 0 for Poisson arrivals
+        volatile int bytes @unit(B) = default(32B); // payload of a message
+        volatile int longBytes @unit(B) @usedIf(longShare) = default(512B); // payload of a long message
         double longShare = default(0); // share of long messages; the paper's bimodal traffic has 0.3
         string pattern = default("uniform"); // see above
         int hotspot @usedIf(pattern=hotspot) = default(0); // the host that the hotspot pattern favours

@@ -19,16 +19,24 @@ void Monitor::initialize(Stage stage)
 {
     if (stage == Stage::Configure)
         configure();
-    else if (stage == Stage::Discover) {
-        mapper = &find<HostDirectory>("<root>", "a mapper");
-        switches = findAll<SwitchNode>();
-        nics = findAll<Endpoint>();
-        for (Endpoint* nic : nics)
-            nic->observeWith(*this);
-        const std::int64_t perHost = intParameter("backlogLimit", 0, 1'000'000'000);
-        backlogLimit = perHost == 0 ? never : perHost * static_cast<std::int64_t>(nics.size());
-    } else if (stage == Stage::Start)
+    else if (stage == Stage::Discover)
+        discover();
+    else if (stage == Stage::Start)
         beginRun();
+}
+
+void Monitor::discover()
+{
+    mapper = &find<HostDirectory>("<root>", "a mapper");
+    switches = findAll<SwitchNode>();
+    nics = findAll<Endpoint>();
+    for (Endpoint* nic : nics)
+        nic->observeWith(*this);
+    const std::int64_t perHost = intParameter("backlogLimit", 0, 1'000'000'000);
+    backlogLimit = perHost == 0 ? never : perHost * static_cast<std::int64_t>(nics.size());
+    for (const SwitchNode* node : switches)
+        for (int port = 0; port < node->context().portCount(); ++port)
+            crossing = std::max(crossing, node->context().link(port).delay);
 }
 
 void Monitor::configure()
@@ -39,6 +47,14 @@ void Monitor::configure()
     messagesParameter("minimumMessages");
     messagesParameter("seriesMessages");
     doubleParameter("widestInterval", 0, 1e6);
+    messagesParameter("mostMessages");
+    doubleParameter("warmupFactor", 0, 1e5);
+    intParameter("warmupOverhead", 0, largestPayload);
+    precision = doubleParameter("precision", 0, 1);
+    const Cycles sliceLength = cyclesParameter("sampleInterval");
+    const std::string pairFile = context().fileParameter("pairFile");
+    if (sliceLength > 0 || !pairFile.empty())
+        slices.emplace(context(), sliceLength, pairFile);
     const std::string deliveryFile = context().fileParameter("deliveryFile");
     const std::string recordFile = context().fileParameter("recordFile");
     if (!deliveryFile.empty() || !recordFile.empty())
@@ -61,27 +77,31 @@ void Monitor::pointEnded(Cycles now)
         context().endRun(Outcome::Done, "");
 }
 
-Cycles Monitor::warmupLength() const
-{
-    const auto overhead = static_cast<double>(intParameter("warmupOverhead", 0, largestPayload));
-    double cycles = 0;
-    for (const Endpoint* nic : nics)
-        cycles = std::max(cycles, (nic->trafficSource().meanBytes() + overhead) * nic->cyclesPerByte());
-    return std::max<Cycles>(context().warmupPeriod(),
-                            std::llround(doubleParameter("warmupFactor", 0, 1e5) * cycles));
-}
-
 void Monitor::beginPoint(Cycles now, std::int64_t messages, bool last)
 {
     phase = Phase::WarmingUp;
-    wantedMessages = messages == 0 ? never : messages;
+    const std::int64_t unlimited = precision > 0 ? 1 + messagesParameter("minimumMessages") : never;
+    wantedMessages = messages > 0 ? messages : unlimited;
     lastPoint = last;
     deliveredInPoint = 0;
+    droppedInPoint = 0;
     exhaustedSources = 0;
-    warmupEnd = now + warmupLength();
-    // Values are emitted as the window opens, and kernels drop those from before warmup-period.
-    if (context().warmupPeriod() > 0)
-        warmupEnd = std::max(warmupEnd, context().warmupPeriod());
+    ledger.restart(nics.size());
+    endless = true;
+    for (std::size_t host = 0; host < nics.size(); ++host) {
+        TrafficSource& source = nics[host]->trafficSource();
+        endless = endless && source.isEndless();
+        if (auto* sender = dynamic_cast<DeliveryListener*>(&source)) {
+            senders.resize(nics.size());
+            senders[host] = sender;
+        }
+    }
+    if (slices && last) {
+        std::vector<Component*> nodes(switches.begin(), switches.end());
+        nodes.insert(nodes.end(), nics.begin(), nics.end());
+        slices->begin(now, nodes);
+    }
+    planWarmup(now);
     if (warmupEnd == now)
         openWindow(now);
     context().schedule(std::max(warmupEnd, now + 1), {});
@@ -90,10 +110,13 @@ void Monitor::beginPoint(Cycles now, std::int64_t messages, bool last)
 void Monitor::packetInjected(Cycles now, const Packet& packet)
 {
     ++inNetwork;
+    ledger.injected(now, packet);
     if (deadlockCheck == never) {
         deadlockCheck = now + deadlockCheckInterval;
         context().schedule(deadlockCheck, {});
     }
+    if (slices && lastPoint && sliceEnd == never)
+        scheduleSlice(now);
     if (log)
         log->injected(packet);
 }
@@ -102,15 +125,41 @@ void Monitor::packetDelivered(Cycles now, const Packet& packet)
 {
     deliveries.emplace_back(packet, now);
     observeThisCycle(now);
+    if (!senders.empty() && senders[packet.source] != nullptr)
+        senders[packet.source]->ownPacketDelivered(now, packet);
+    if (slices)
+        slices->delivered(now, packet);
     if (log)
         log->delivered(packet, now);
 }
 
-void Monitor::packetDropped(Cycles now, const Packet& /*packet*/)
+void Monitor::packetDropped(Cycles now, const Packet& packet)
 {
     --inNetwork;
+    ++droppedInPoint;
     ++droppedInRun;
+    window.dropped += phase == Phase::Measuring ? 1 : 0;
+    ledger.dropped(packet);
     observeThisCycle(now);
+}
+
+/// Slices have timers only while the network holds packets, so idle time stays free.
+void Monitor::scheduleSlice(Cycles now)
+{
+    sliceEnd = slices ? slices->endOf(now) : never;
+    if (sliceEnd == context().now())
+        observeThisCycle(now);
+    else if (sliceEnd != never)
+        context().schedule(sliceEnd, {});
+}
+
+void Monitor::closeSlice(Cycles now)
+{
+    if (slices)
+        slices->close(now);
+    sliceEnd = never;
+    if (inNetwork > 0)
+        scheduleSlice(now + 1);
 }
 
 void Monitor::receive(Cycles now, int /*port*/, const Message& /*message*/)
@@ -129,6 +178,8 @@ inline void Monitor::observeThisCycle(Cycles now)
 void Monitor::observe(Cycles now)
 {
     countDeliveries();
+    if (now == sliceEnd)
+        closeSlice(now);
     if (now == deadlockCheck) {
         if (endOnDeadlock(now))
             return;
@@ -136,11 +187,13 @@ void Monitor::observe(Cycles now)
         if (deadlockCheck != never)
             context().schedule(deadlockCheck, {});
     }
+    if (phase == Phase::WarmingUp && now >= warmupEnd)
+        reviewWarmup(now);
     // A network that fills this fast will never be steady; what it accepts is still measured.
-    if (phase == Phase::WarmingUp && (now >= warmupEnd || inNetwork > backlogLimit / 2))
+    if (phase == Phase::WarmingUp && holdsOver(backlogLimit / 2, now))
         openWindow(now);
     if (phase != Phase::Ended) {
-        if (const std::optional<Ending> reason = reasonToEnd()) {
+        if (const std::optional<Ending> reason = reasonToEnd(now)) {
             closeWindow(now, *reason);
             pointEnded(now);
         }
@@ -160,6 +213,10 @@ void Monitor::countDeliveries()
     for (const Delivery& delivery : deliveries) {
         const auto ends = static_cast<std::uint64_t>(delivery.source) << 32U | delivery.destination;
         fingerprint += scramble(scramble(ends + goldenGamma * delivery.injected) + delivery.delivered);
+        crossing = std::max(crossing, delivery.wireTime);
+        if (watchesSettling)
+            settling.add(delivery.delivered, delivery.totalLatency());
+        ledger.delivered(delivery);
         if (phase == Phase::Measuring) {
             window.add(delivery);
             if (signals)
@@ -173,7 +230,7 @@ void Monitor::countDeliveries()
     deliveries.clear();
 }
 
-std::optional<Monitor::Ending> Monitor::reasonToEnd()
+std::optional<Monitor::Ending> Monitor::reasonToEnd(Cycles now)
 {
     if (inNetwork == 0) {
         const auto exhausted = [](TrafficSource& source) {
@@ -184,11 +241,17 @@ std::optional<Monitor::Ending> Monitor::reasonToEnd()
         if (exhaustedSources == nics.size())
             return Ending::Drained;
     }
-    if (phase == Phase::Measuring && window.sums.messages >= wantedMessages)
+    if (phase == Phase::Measuring && window.sums.messages >= wantedMessages && !needsMoreMessages(now))
         return Ending::Enough;
-    if (inNetwork > backlogLimit)
+    if (holdsOver(backlogLimit, now))
         return Ending::Backlog;
     return std::nullopt;
+}
+
+/// Packets that long cables hold are no backlog.
+bool Monitor::holdsOver(std::int64_t packets, Cycles now) const
+{
+    return inNetwork > packets && inNetwork > inFlight(now);
 }
 
 bool Monitor::endOnDeadlock(Cycles now)
@@ -204,11 +267,13 @@ bool Monitor::endOnDeadlock(Cycles now)
     return true;
 }
 
-Volume Monitor::createdBy(Cycles now) const
+Volume Monitor::countCreated(Cycles now)
 {
     Volume all;
+    createdByHost.clear();
     for (const Endpoint* nic : nics) {
         const Volume created = nic->trafficSource().createdBy(now);
+        createdByHost.push_back(created.messages);
         all.messages += created.messages;
         all.bytes += created.bytes;
     }
@@ -220,13 +285,28 @@ void Monitor::openWindow(Cycles now)
     phase = Phase::Measuring;
     window = {};
     window.start = now;
-    window.createdBefore = createdBy(now);
-    window.backlogAtStart = window.createdBefore.messages - deliveredInPoint;
+    window.createdBefore = countCreated(now);
+    window.backlogAtStart = window.createdBefore.messages - deliveredInPoint - droppedInPoint;
+    ledger.openWindow(now, createdByHost);
+    // A warm-up that the user chose is judged afterwards, by the whole run.
+    watchesSettling = watchesSettling && context().setsWarmupPeriod();
     if (!lastPoint)
         return;
     signals.emplace(context(), now, loadOfOneFlitPerCycle(), messagesParameter("seriesMessages"));
     for (Measured* part : findAll<Measured>())
         part->openWindow(now);
+}
+
+void Monitor::updateWindow(Cycles now)
+{
+    const Volume created = countCreated(now);
+    window.end = now;
+    window.offered = {created.messages - window.createdBefore.messages,
+                      created.bytes - window.createdBefore.bytes};
+    window.backlogAtEnd = created.messages - deliveredInPoint - droppedInPoint;
+    stragglers.clear();
+    if (lastPoint && spansEnoughBursts())
+        stragglers = ledger.stragglers(now, createdByHost, !startedCold());
 }
 
 void Monitor::closeWindow(Cycles now, Ending how)
@@ -235,11 +315,7 @@ void Monitor::closeWindow(Cycles now, Ending how)
         openWindow(now);
     phase = Phase::Ended;
     ending = how;
-    const Volume created = createdBy(now);
-    window.end = now;
-    window.offered = {created.messages - window.createdBefore.messages,
-                      created.bytes - window.createdBefore.bytes};
-    window.backlogAtEnd = created.messages - deliveredInPoint;
+    updateWindow(now);
     if (lastPoint)
         for (Measured* part : findAll<Measured>())
             part->closeWindow(now);
@@ -253,6 +329,10 @@ void Monitor::finish()
         closeWindow(now, Ending::Enough);
     recordWindow();
     recordHosts();
+    warnOfWarmup();
+    warnOfEnding();
+    if (slices && lastPoint)
+        slices->finish(now);
     if (log)
         log->write();
 }

@@ -1,9 +1,13 @@
 #pragma once
 
+#include "cowsim/net/DeliveryListener.h"
 #include "cowsim/net/Endpoint.h"
 #include "cowsim/net/SwitchNode.h"
 #include "cowsim/stats/DeliverySignals.h"
+#include "cowsim/stats/HostLedger.h"
 #include "cowsim/stats/PacketLog.h"
+#include "cowsim/stats/Settling.h"
+#include "cowsim/stats/Slices.h"
 #include "cowsim/stats/Window.h"
 
 #include <optional>
@@ -41,6 +45,8 @@ protected:
     HostDirectory* mapper = nullptr;
     std::vector<Endpoint*> nics;
     std::vector<SwitchNode*> switches;
+    /// False for a point that is not expected to settle, whose warm-up therefore does not wait for that.
+    bool seeksSteadyState = true;
 
 private:
     enum class Phase : std::uint8_t { WarmingUp, Measuring, Ended };
@@ -49,15 +55,30 @@ private:
     enum class State : std::uint8_t { Steady, Saturated, Deadlocked, TooShort, Drained };
 
     void configure();
+    void discover();
+    void planWarmup(Cycles now);
     Cycles warmupLength() const;
+    Cycles warmupNeeded(Cycles now) const;
+    void reviewWarmup(Cycles now);
+    void warnOfWarmup() const;
+    std::int64_t inFlight(Cycles now) const;
+    bool holdsOver(std::int64_t packets, Cycles now) const;
+    void scheduleSlice(Cycles now);
+    void closeSlice(Cycles now);
     void observeThisCycle(Cycles now);
     void countDeliveries();
     void openWindow(Cycles now);
     void closeWindow(Cycles now, Ending how);
-    std::optional<Ending> reasonToEnd();
+    void updateWindow(Cycles now);
+    std::optional<Ending> reasonToEnd(Cycles now);
+    bool needsMoreMessages(Cycles now);
     bool endOnDeadlock(Cycles now);
-    Volume createdBy(Cycles now) const;
+    Volume countCreated(Cycles now);
     State state() const;
+    bool startedCold() const;
+    bool spansEnoughBursts() const;
+    bool isKnownTo(double share) const;
+    void warnOfEnding() const;
     double loadOfOneFlitPerCycle() const;
     void recordWindow() const;
     void recordHosts() const;
@@ -67,6 +88,7 @@ private:
     std::int64_t inNetwork = 0;
     std::int64_t deliveredInPoint = 0;
     std::int64_t deliveredInRun = 0;
+    std::int64_t droppedInPoint = 0;
     std::int64_t droppedInRun = 0;
     std::uint64_t fingerprint = 0;
     Phase phase = Phase::Ended;
@@ -74,12 +96,26 @@ private:
     bool lastPoint = false;
     std::int64_t wantedMessages = 0;
     std::int64_t backlogLimit = 0;
-    Cycles warmupEnd = 0;
+    Cycles pointStart = 0;
+    Cycles warmupEnd = 0; ///< or when to look again whether it may end
+    bool warmupIsFixed = false;
+    bool watchesSettling = false;
+    bool endless = false; ///< every source offers one load for ever
+    Cycles crossing = 0;  ///< the longest way through the empty network that is known
+    Cycles sliceEnd = never;
     Cycles deadlockCheck = never;
     Cycles deadlockCheckInterval = 0;
     std::size_t exhaustedSources = 0;
     double acceptedShare = 0;
+    double precision = 0;
     Window window;
+    Settling settling;
+    HostLedger ledger;
+    std::vector<std::int64_t> createdByHost;
+    std::vector<HostLedger::Straggler> stragglers;
+    std::vector<DeliveryListener*>
+        senders; ///< by host, the sources that follow their packets; empty if none does
+    std::optional<Slices> slices;
     std::optional<DeliverySignals> signals;
     std::optional<PacketLog> log;
 };

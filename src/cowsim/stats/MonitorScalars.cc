@@ -1,4 +1,4 @@
-// What the monitor concludes and records at the end of a run.
+// What the monitor records at the end of a run.
 
 #include "cowsim/stats/Monitor.h"
 
@@ -9,29 +9,6 @@ namespace cowsim {
 double Monitor::loadOfOneFlitPerCycle() const
 {
     return 1 / (toSeconds(1e9) * static_cast<double>(mapper->activeHosts().size()));
-}
-
-Monitor::State Monitor::state() const
-{
-    if (ending == Ending::Deadlock)
-        return State::Deadlocked;
-    if (ending == Ending::Backlog)
-        return State::Saturated;
-    if (!lastPoint)
-        return State::TooShort;
-    if (ending == Ending::Drained && window.sums.messages == deliveredInPoint)
-        return State::Drained;
-    if (!window.accepts(acceptedShare)) {
-        // A steady backlog wanders by about its square root, which can pass for a loss in a short run.
-        const double wander = std::sqrt(static_cast<double>(window.backlogAtStart + window.backlogAtEnd));
-        const auto growth = static_cast<double>(window.backlogAtEnd - window.backlogAtStart);
-        return growth > 4 * wander ? State::Saturated : State::TooShort;
-    }
-    const double widest =
-        context().doubleParameter("widestInterval") * window.sums.perMessage(window.sums.latency);
-    const bool enough = window.sums.messages >= context().intParameter("minimumMessages") &&
-                        window.latencyBatches.halfWidth() <= widest;
-    return enough ? State::Steady : State::TooShort;
 }
 
 void Monitor::recordWindow() const
@@ -95,6 +72,13 @@ void Monitor::recordHosts() const
             ++links;
         }
     }
+    ledger.record(nics);
+    const bool behind = state() == State::Saturated || state() == State::TooShort;
+    context().recordScalar("hostsBehind", behind ? static_cast<double>(stragglers.size()) : 0, "");
+    if (behind)
+        for (const HostLedger::Straggler& straggler : stragglers)
+            nics[straggler.host]->context().recordScalar("backlogGrowth",
+                                                         static_cast<double>(straggler.growth), "");
     context().recordScalar("hosts", static_cast<double>(mapper->activeHosts().size()), "");
     context().recordScalar("itbOverflows", static_cast<double>(overflows), "");
     context().recordScalar("poolPeak", static_cast<double>(poolPeak), "B");

@@ -74,10 +74,11 @@ private:
         resolution = doubleParameter("resolution", 1e-4, 1);
         load = doubleParameter("firstLoad", lowestLoad, SteerableSource::highestLoad);
         pointShare = doubleParameter("pointShare", 1e-3, 10);
+        seeksSteadyState = pointShare < 1;
         for (const char* name : {"messages", "pointMessages"})
             if (messagesParameter(name) == 0)
                 refuse(name, "must be at least 1 in a search");
-        for (const char* name : {"deliveryFile", "recordFile"})
+        for (const char* name : {"deliveryFile", "recordFile", "pairFile"})
             if (!context().stringParameter(name).empty())
                 refuse(name, "cannot be written in a search; measure one point with Monitor");
     }

@@ -6,6 +6,7 @@
 #include "cowsim/stats/Percentiles.h"
 
 #include <cstdint>
+#include <limits>
 
 namespace cowsim {
 
@@ -47,6 +48,7 @@ struct Window {
     Volume offered;
     std::int64_t backlogAtStart = 0;
     std::int64_t backlogAtEnd = 0;
+    std::int64_t dropped = 0;
     Sums sums;
     Percentiles latencies;
     Percentiles totalLatencies;
@@ -70,7 +72,7 @@ struct Window {
     }
 
 private:
-    static constexpr std::int64_t messagesPerStretch = 32;
+    static constexpr std::int64_t messagesPerStretch = 16;
 
     void endStretch(Cycles now)
     {

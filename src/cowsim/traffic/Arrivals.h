@@ -7,6 +7,15 @@
 
 namespace cowsim {
 
+/// Keeps simulated time within 64-bit picoseconds.
+constexpr double longestRunSeconds = 1e6;
+
+/// Counting a backlog must not cost more than simulating did: past this many messages, its mean stands in.
+constexpr std::int64_t countedExactly(std::int64_t taken)
+{
+    return 8 * taken + 1000;
+}
+
 /// The mean rate of messages a cycle over time, in cycles from the start.
 struct RateSchedule {
     double rate = 0;

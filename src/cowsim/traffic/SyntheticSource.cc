@@ -1,7 +1,8 @@
 #include "cowsim/traffic/SyntheticSource.h"
 
-#include "cowsim/io/TextFile.h"
 #include "cowsim/kernel/Registry.h"
+#include "cowsim/kernel/Settings.h"
+#include "cowsim/kernel/Words.h"
 
 #include <algorithm>
 
@@ -11,8 +12,6 @@ COWSIM_MODEL(SyntheticSource);
 
 namespace {
 
-/// Keeps simulated time within 64-bit picoseconds.
-constexpr double longestRunSeconds = 1e6;
 /// Empty bursts cost time too.
 constexpr double fewestMessagesPerBurst = 1e-3;
 
@@ -20,33 +19,64 @@ constexpr double fewestMessagesPerBurst = 1e-3;
 
 void SyntheticSource::initialize(Stage stage)
 {
-    if (stage == Stage::Configure)
-        configure();
-    else if (stage == Stage::Prepare && mapper != nullptr) {
-        hosts = mapper->hostCount();
-        const std::vector<int>& active = mapper->activeHosts();
-        if (std::binary_search(active.begin(), active.end(), host))
-            pattern = makePattern(*this, *mapper, host);
-        rewind(0, doubleParameter("load", 0, highestLoad));
-    }
+    if (stage == Stage::Prepare && mapper != nullptr && !prepared)
+        prepareAll();
 }
 
-void SyntheticSource::configure()
+/// The first source prepares all, so that they share what is costly to compute.
+void SyntheticSource::prepareAll()
 {
-    if (context().intParameter("bytes") == 0)
-        refuse("bytes", "is 0, but load is counted in payload; send empty messages from a trace");
-    shortBytes = static_cast<Flits>(intParameter("bytes", 1, largestPayload));
-    longBytes = static_cast<Flits>(intParameter("longBytes", 1, largestPayload));
+    Drawn::Means means;
+    PatternMemory memory;
+    const std::vector<int>& active = mapper->activeHosts();
+    const std::vector<SyntheticSource*> sources = findAll<SyntheticSource>();
+    for (SyntheticSource* source : sources) {
+        source->prepared = true;
+        source->configure(means);
+        source->hosts = mapper->hostCount();
+        if (source->mapper != nullptr && std::binary_search(active.begin(), active.end(), source->host))
+            source->pattern = makePattern(*source, *mapper, source->host, memory);
+        const double load = source->doubleParameter("load", 0, highestLoad);
+        const double gap = source->interval.mean();
+        source->rewind(0, gap > 0 ? source->meanBytes() / (gap * 1e9) : load);
+    }
+    // A load for all hosts may be meant for some, so it is idle only if none uses it.
+    const auto usesLoad = [](const SyntheticSource* source) { return source->interval.mean() == 0; };
+    if (std::none_of(sources.begin(), sources.end(), usesLoad) && isSetByUser(context(), "load"))
+        warnOf(context(), "load", "has no effect, as interval is set");
+}
+
+void SyntheticSource::configure(Drawn::Means& means)
+{
+    shortBytes = Drawn(*this, "bytes", largestPayload, means);
+    longBytes = Drawn(*this, "longBytes", largestPayload, means);
+    if (shortBytes.mean() == 0 || longBytes.mean() == 0)
+        refuse(shortBytes.mean() == 0 ? "bytes" : "longBytes",
+               "is 0, but load is counted in payload; send empty messages from a trace");
     longShare = doubleParameter("longShare", 0, 1);
     schedule.pulseRate = messagesPerCycle(doubleParameter("pulseLoad", 0, highestLoad));
     schedule.pulseStart = static_cast<double>(cyclesParameter("pulseStart"));
     schedule.pulseEnd = schedule.pulseStart + static_cast<double>(cyclesParameter("pulseLength"));
     const Cycles stop = cyclesParameter("stopTime");
     schedule.stop = static_cast<double>(stop != 0 ? stop : toCycles(longestRunSeconds));
+    endless = stop == 0 && schedule.pulseEnd == schedule.pulseStart;
     if (lowerCase(context().stringParameter("pattern")) == "bursty") {
         schedule.meanBurst = static_cast<double>(cyclesParameter("burstLength", 1));
         schedule.duty = doubleParameter("burstDuty", 1e-6, 1);
     }
+    configureInterval(means);
+}
+
+void SyntheticSource::configureInterval(Drawn::Means& means)
+{
+    interval = Drawn(*this, "interval", longestRunSeconds, means);
+    if (interval.mean() == 0 && !interval.varies())
+        return;
+    if (schedule.meanBurst > 0 || schedule.pulseEnd > schedule.pulseStart)
+        refuse("interval", "cannot be used with bursts or a pulse, which change the load");
+    if (meanBytes() > highestLoad * interval.mean() * 1e9)
+        refuse("interval", "is so short that the load would be over " +
+                               std::to_string(std::lround(highestLoad)) + " flits/ns");
 }
 
 double SyntheticSource::messagesPerCycle(double load) const
@@ -64,17 +94,30 @@ void SyntheticSource::rewind(Cycles start, double load)
                    "is too short for this load: under one burst in 1,000 would hold a message");
     origin = start;
     taken = {};
-    generator = {Arrivals(schedule, randomStream("arrivals")), randomStream("lengths")};
+    generator = {Arrivals(schedule, randomStream("arrivals")), randomStream("lengths"), Random()};
+    if (interval.mean() > 0) {
+        intervalCycles = 1 / (schedule.rate * interval.mean());
+        generator.gaps = randomStream("intervals");
+        // Hosts with a fixed interval would otherwise all send in the same cycle.
+        generator.time = interval.varies() ? 0 : -generator.gaps.uniform() / schedule.rate;
+    }
     destinations = randomStream("destinations");
     if (pattern)
         drawOldest();
 }
 
+double SyntheticSource::nextByInterval(Generator& from) const
+{
+    from.time += interval(from.gaps) * intervalCycles;
+    return from.time < schedule.stop ? from.time : Arrivals::none;
+}
+
 inline void SyntheticSource::draw(Generator& from, LocalMessage& message) const
 {
-    const double time = from.arrivals.next();
+    const double time = intervalCycles == 0 ? from.arrivals.next() : nextByInterval(from);
     message.created = time == Arrivals::none ? never : origin + static_cast<Cycles>(time);
-    message.bytes = longShare > 0 && from.lengths.uniform() < longShare ? longBytes : shortBytes;
+    const Drawn& bytes = longShare > 0 && from.lengths.uniform() < longShare ? longBytes : shortBytes;
+    message.bytes = static_cast<Flits>(bytes(from.lengths));
 }
 
 inline void SyntheticSource::drawOldest()
@@ -93,14 +136,12 @@ void SyntheticSource::pop()
 
 Volume SyntheticSource::createdBy(Cycles now) const
 {
-    // Counting a backlog must not cost more than simulating did: past this, its mean stands in.
-    const std::int64_t countedExactly = 8 * taken.messages + 1000;
     Volume created = taken;
     Generator ahead = generator;
     for (LocalMessage message = oldest; message.created <= now; draw(ahead, message)) {
         ++created.messages;
         created.bytes += message.bytes;
-        if (created.messages > countedExactly) {
+        if (created.messages > countedExactly(taken.messages)) {
             const double rest = schedule.expectedBetween(static_cast<double>(message.created - origin),
                                                          static_cast<double>(now - origin));
             return {created.messages + std::llround(rest), created.bytes + std::llround(rest * meanBytes())};

@@ -2,6 +2,7 @@
 
 #include "cowsim/net/SteerableSource.h"
 #include "cowsim/traffic/Arrivals.h"
+#include "cowsim/traffic/Drawn.h"
 #include "cowsim/traffic/Pattern.h"
 
 namespace cowsim {
@@ -13,7 +14,12 @@ public:
     const LocalMessage* peek() override { return oldest.created == never ? nullptr : &oldest; }
     void pop() override;
     Volume createdBy(Cycles now) const override;
-    double meanBytes() const override { return shortBytes + longShare * (longBytes - shortBytes); }
+    double meanBytes() const override
+    {
+        return shortBytes.mean() + longShare * (longBytes.mean() - shortBytes.mean());
+    }
+    bool isEndless() const override { return endless; }
+    double burstCycles() const override { return schedule.duty < 1 ? schedule.meanBurst : 0; }
 
     void halt() override;
     void restart(Cycles start, double load) override;
@@ -23,9 +29,14 @@ private:
     struct Generator {
         Arrivals arrivals;
         Random lengths;
+        Random gaps; ///< these two in place of `arrivals`, if `interval` is set
+        double time = 0;
     };
 
-    void configure();
+    void prepareAll();
+    void configure(Drawn::Means& means);
+    void configureInterval(Drawn::Means& means);
+    double nextByInterval(Generator& from) const;
     double messagesPerCycle(double load) const;
     void rewind(Cycles start, double load);
     void draw(Generator& from, LocalMessage& message) const;
@@ -37,10 +48,15 @@ private:
     Pattern pattern;
     Volume taken;
     Cycles origin = 0;
-    Flits shortBytes = 0;
-    Flits longBytes = 0;
     double longShare = 0;
+    double intervalCycles =
+        0; ///< in a second of `interval`, which a search stretches; 0 for Poisson arrivals
     int hosts = 0;
+    bool prepared = false;
+    bool endless = false;
+    Drawn shortBytes;
+    Drawn longBytes;
+    Drawn interval;
     RateSchedule schedule;
 };
 

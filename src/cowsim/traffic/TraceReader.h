@@ -1,12 +1,10 @@
 #pragma once
 
-#include "cowsim/io/TextFile.h"
 #include "cowsim/net/Packet.h"
+#include "cowsim/traffic/ColumnReader.h"
 
-#include <cstddef>
 #include <optional>
 #include <string>
-#include <vector>
 
 namespace cowsim {
 
@@ -25,23 +23,18 @@ public:
     TraceReader(const std::string& file, const std::string& origin, int hostCount, Cycles lastCycle);
 
     std::optional<TraceRow> next();
+    /// Of columns that are ignored; empty if there are none.
+    const std::string& warning() const { return table.warning(); }
     /// Throws an InputError that names the row just read.
-    [[noreturn]] void refuse(const std::string& cause) const { lines.refuse(cause); }
+    [[noreturn]] void refuse(const std::string& cause) const { table.refuse(cause); }
 
 private:
-    void readHeader();
-    bool takeAsHeader(const std::string& line);
-    std::optional<std::size_t> column(const char* name) const;
-    std::int64_t number(const std::vector<std::string>& cells, std::size_t place, std::int64_t most) const;
+    enum Column : std::uint8_t { Cycle, Source, Destination, Bytes, Steps };
 
-    LineReader lines;
+    ColumnReader table;
     int hosts;
     Cycles latestAllowed;
     Cycles latest = 0;
-    char separator = ',';
-    std::vector<std::string> names;
-    std::vector<std::size_t> numberColumns;
-    std::optional<std::size_t> routeColumn;
 };
 
 } // namespace cowsim

@@ -54,6 +54,8 @@ private:
             }
         TraceReader trace(file, context().parameterOrigin("file"), mapper->hostCount(),
                           toCycles(longestTraceSeconds));
+        if (!trace.warning().empty())
+            context().warn(trace.warning());
         std::int64_t id = 0;
         while (std::optional<TraceRow> row = trace.next()) {
             check(trace, *row);

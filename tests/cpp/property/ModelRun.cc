@@ -114,6 +114,10 @@ public:
         add(root, "mapper", "ScriptedMapper");
         add(root, "monitor", "Monitor",
             {{"messages", "0"},
+             {"precision", "0"},
+             {"mostMessages", "0"},
+             {"sampleInterval", "0"},
+             {"pairFile", ""},
              {"warmupFactor", "0"},
              {"warmupOverhead", "0"},
              {"acceptedShare", "1"},

@@ -14,7 +14,7 @@ all: kernel
 # The package is installed without its CMake step: a checkout runs the kernel in build/release.
 .venv/installed: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -Cwheel.cmake=false -e '.[test]'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --config-settings wheel.cmake=false -e '.[test]'
 	command -v cmake >/dev/null || $(BIN)/python -m pip install --quiet cmake
 	touch $@
 

@@ -10,7 +10,7 @@ lint:
 	$(if $(HAS_INET),@$(MAKE) --no-print-directory tidy-inet,@echo "tidy-inet skipped: needs OMNeT++ on the PATH and INET_ROOT")
 
 $(BIN)/ruff: | .venv/installed
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -Cwheel.cmake=false -e '.[lint]'
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --config-settings wheel.cmake=false -e '.[lint]'
 
 lint-python: $(BIN)/ruff
 	$(BIN)/ruff check

@@ -7,7 +7,7 @@ import pytest
 
 from cowsim.results import load
 from cowsim.studies.netpipe.runs import ON_INET
-from inet.running import FOLDER, LAUNCHER, launch, run, sizes
+from omnetpp_support.on_inet import FOLDER, LAUNCHER, launch, run, sizes
 from support import cowsim, cowsim_json
 
 needs_inet = pytest.mark.inet
@@ -116,3 +116,10 @@ def test_cowsim_run_loads_inet_for_a_network_that_needs_it(tmp_path):
     cowsim("run", "own.ini", "-c", "Own", "--kernel", "omnetpp", "--out", "out", cwd=tmp_path)
     size, _, seconds = (tmp_path / "out" / "Own-0.np.out").read_text().split()
     assert (size, float(seconds)) == ("1", pytest.approx(840e-6, rel=0.01))
+
+
+@pytest.mark.inet
+@pytest.mark.parametrize("setting", ["**.tcp.msss=100", "*.nowhere.tcp.mss=100"])
+def test_a_set_that_matches_nothing_on_inet_is_refused(cli, setting):
+    line = f"-c Fddi --kernel omnetpp --set {setting}".split()
+    assert "matches no parameter" in cli("run", FOLDER / "fddi.ini", *line, status=2).err

@@ -2,7 +2,7 @@
 
 import pytest
 
-from inet.running import RISING, run, sizes
+from omnetpp_support.on_inet import RISING, run, sizes
 
 pytestmark = pytest.mark.inet
 

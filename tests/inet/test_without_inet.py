@@ -9,7 +9,7 @@ from cowsim import paths
 from cowsim.errors import InputError
 from cowsim.netpipe import find_profile, run_profile
 from cowsim.netpipe.extension import inet_extension
-from inet.running import FOLDER, LAUNCHER
+from omnetpp_support.on_inet import FOLDER, LAUNCHER
 from support import ROOT, cowsim, cowsim_json
 
 ON_TCP = ["ethernet", "fast-ethernet", "gigabit-ethernet", "fddi", "atm", "myrinet-ip"]

@@ -8,10 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
 from matplotlib.image import imread
 
 from omnetpp_support.kernels import omnetpp_root
 from support import ROOT
+
+_IMPORTS = "import omnetpp.scave.analysis, omnetpp.scave.results"
 
 
 def copy_project(folder):
@@ -28,6 +31,11 @@ def charttool():
     # OMNeT++'s own Python comes first, as its setenv has it.
     path = os.pathsep.join([str(omnetpp_root() / ".venv" / "bin"), os.environ["PATH"]])
     environment = os.environ | {"PATH": path, "MPLBACKEND": "agg"}
+    if shutil.which("opp_charttool") is None or shutil.which("python3", path=path) is None:
+        pytest.skip("the charts need opp_charttool, and this OMNeT++ has none")
+    tried = subprocess.run(["python3", "-c", _IMPORTS], capture_output=True, text=True, env=environment)
+    if tried.returncode != 0:
+        pytest.skip(f"the charts need opp_charttool with its Python parts: {tried.stderr.splitlines()[-1]}")
     command = ["python3", Path(__file__).with_name("charttool_loop.py")]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment

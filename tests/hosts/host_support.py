@@ -1,11 +1,15 @@
 """Running small host models and the host studies in this process."""
 
+import subprocess
 import tempfile
 from pathlib import Path
 
 from cowsim.campaign import Job, run_campaign
+from cowsim.ini.runs import list_runs
 from cowsim.kernels import Kernel
+from cowsim.manifest import resolve
 from cowsim.netpipe import curve_of
+from cowsim.paths import kernel_executable
 from cowsim.report import DataFile
 from cowsim.reproduction import run_studies
 from cowsim.studies import Request, load_study
@@ -19,6 +23,22 @@ def run_jobs(jobs, kernel=Kernel.EMBEDDED):
         campaign = run_campaign(jobs, Path(folder), kernel, workers=1, progress=False)
         campaign.check()
         return campaign.load()
+
+
+def shuffled_scalars(job, seeds=(1,)):
+    """The scalars of a job's one run by module and name: as it comes, then with its ties shuffled."""
+    (run,) = list_runs(job.ini, job.config, job.run_filter, job.overrides)
+    outcomes = []
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "manifest").write_text(resolve(run).text)
+        for shuffling in ([], *(["--shuffle-ties", str(seed)] for seed in seeds)):
+            command = [kernel_executable(), "run", "manifest", "--scalars", "run.sca", *shuffling]
+            done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120)
+            assert done.returncode == 0, done.stderr
+            rows = (line.split() for line in Path(folder, "run.sca").read_text().splitlines())
+            scalars = (row[1:] for row in rows if row[:1] == ["scalar"] and "nan" not in row[3])
+            outcomes.append({(module, name): float(value) for module, name, value in scalars})
+    return outcomes
 
 
 def simulate(lines, wiring=""):

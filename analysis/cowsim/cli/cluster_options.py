@@ -18,7 +18,9 @@ from cowsim.kernels import Kernel
 Bytes = Annotated[
     str | None,
     typer.Option(
-        "--bytes", metavar="N|bimodal", help="Payload of a message; 32 by default, 4096 on InfiniBand."
+        "--bytes",
+        metavar="N|bimodal",
+        help="Payload of a message; 32 by default, a full packet on the other fabrics.",
     ),
 ]
 Messages = Annotated[int | None, typer.Option(help="Deliveries to measure in a run, after the warm-up.")]
@@ -29,7 +31,8 @@ Pattern = Annotated[
     ),
 ]
 RoutingName = Annotated[
-    str | None, typer.Option(help="UD, UD_ITB, UD_ITB_DET, ...; by default UD, and AUTO on InfiniBand.")
+    str | None,
+    typer.Option(help="UD, UD_ITB, UD_ITB_DET, ...; by default UD, AUTO on InfiniBand, ECMP on Ethernet."),
 ]
 RouteTable = Annotated[Path | None, typer.Option(help="Take the routes from this CSV file.")]
 
@@ -78,10 +81,11 @@ _SHARED = (
     _option("itb_cycles", int | None, None, "Hardware", "In-transit delay Td + Tr."),
     _option("stop", int | None, None, "Hardware", "STOP mark of a slack buffer, in bytes."),
     _option("go", int | None, None, "Hardware", "GO mark of a slack buffer, in bytes."),
-    _option("gbps", str | None, None, "InfiniBand", "Rate of a cable without its own: 100, or 4xHDR."),
+    _option("gbps", str | None, None, "Hardware", "Rate of a cable without its own: 100, or 4xHDR."),
+    _option("pause", bool, False, "Hardware", "On Ethernet, stop senders instead of dropping frames."),
     _option("lanes", int | None, None, "InfiniBand", "Data lanes; by default, as many as the routes use."),
-    _option("port_buffer", str | None, None, "InfiniBand", "Bytes of a switch's input, as 65536 or 64KiB."),
-    _option("mtu", str | None, None, "InfiniBand", "Largest payload of a packet, in bytes."),
+    _option("port_buffer", str | None, None, "Hardware", "Bytes of a switch's input, as 65536 or 64KiB."),
+    _option("mtu", str | None, None, "Hardware", "Largest payload of a packet, in bytes."),
     _option("queueing", str | None, None, "InfiniBand", "Queues of an input lane.", metavar="voq|fifo"),
     _option("low_weights", str | None, None, "InfiniBand", 'Serve lanes by weight: "0:64,1:192".'),
     _option("high_weights", str | None, None, "InfiniBand", "Likewise, for lanes of high priority."),

@@ -32,6 +32,8 @@ _ROWS = (
     ("  ITBs", "itb_ns", "", "ns"),
     ("ITBs used", "itbs_per_message", "", "per message"),
     ("fullest ITB pool", "pool_peak_bytes", "", "bytes"),
+    ("dropped", "frames_dropped", "", "frames"),
+    ("PAUSEs", "pauses", "", "sent"),
 )
 _REMARKS = {
     "saturated": "The queues grow, so only the accepted throughput is independent of the run's length.",
@@ -41,7 +43,11 @@ _REMARKS = {
 
 def _print_point(point: dict[str, Any]) -> None:
     print(f"{point['routing']} on {point['hosts']} hosts, seed {point['seed']}: {point['state']}")
-    rows = ((label, point[key], point.get(interval, ""), unit) for label, key, interval, unit in _ROWS)
+    rows = (
+        (label, point[key], point.get(interval, ""), unit)
+        for label, key, interval, unit in _ROWS
+        if key in point
+    )
     print_table(["", "value", "+/- (95%)", "unit"], rows)
     if point["state"] in _REMARKS:
         print(_REMARKS[point["state"]])

@@ -47,6 +47,7 @@ _MEASURES = {
     "switch_visits_per_message": "switchVisitsPerMessage",
     "host_link_use": "hostLinkUse",
 }
+_ETHERNET_COUNTS = {"frames_dropped": "framesDropped", "pauses": "pausesSent"}
 _LOADS = ("offered", "accepted", "accepted_ci95")
 
 
@@ -79,13 +80,14 @@ def origin_of(run: RunRecords) -> dict[str, Any]:
 def point_of(run: RunRecords) -> dict[str, Any]:
     """The monitor's scalars under the names of the JSON output."""
     state = state_of(run)
-    scalars = run.scalars_of("monitor")
+    scalars, subnet = run.scalars_of("monitor"), run.scalars_of("subnet")
     return {
         "state": state,
         "saturated": state == "saturated",
         **{key: int(scalars[name]) for key, name in _COUNTS.items()},
         **{key: scalars.get(name, math.nan) for key, name in _MEASURES.items()},
         **{f"{key}_gbps": GBPS_PER_LOAD * scalars.get(_MEASURES[key], math.nan) for key in _LOADS},
+        **{key: int(subnet[name]) for key, name in _ETHERNET_COUNTS.items() if name in subnet},
         **origin_of(run),
     }
 

@@ -51,6 +51,7 @@ class Options(TypedDict, total=False):
     high_weights: str | None  # "0:4,1:8": lanes and their weights
     low_weights: str | None
     high_limit: int | None
+    pause: bool
     set: Sequence[str]  # ini lines; one that undoes another option is refused
     seed: int
     kernel: Kernel | Literal["embedded", "omnetpp"]
@@ -95,6 +96,11 @@ def whole_number(option: str, value: object, least: int = 0, most: int = 2**31 -
     if not (re.fullmatch(r"[0-9]{1,19}", text) and least <= int(text) <= most):
         raise InputError(f"{option}: {text!r} is not {others}a whole number from {least} to {most}")
     return int(text)
+
+
+def is_given(value: object) -> bool:
+    """Whether an option's value differs from what it has when the user leaves it out."""
+    return value is not None and value is not False and value not in ([], (), "")
 
 
 def check_names(options: Mapping[str, object]) -> None:

@@ -26,7 +26,7 @@ ROUTINGS = (
 )
 BY_DESTINATION = ("AUTO", "UPDN", "MIN", "LASH", "DFSSSP", "FTREE", "DOR")
 """Those that InfiniBand's forwarding tables can hold. Most need lanes on a network with cycles."""
-ALL_ROUTINGS = (*ROUTINGS, *BY_DESTINATION)
+ALL_ROUTINGS = (*ROUTINGS, "ECMP", *BY_DESTINATION)
 _BY_UPPER_CASE = {name.upper(): name for name in ALL_ROUTINGS}
 _MAXLO = re.compile(r"UD_ITB_(\d{1,9}(?:\.\d+)?)", re.ASCII)
 

@@ -57,6 +57,9 @@ module RouteTables like IRouteTables
         AUTO: <default("BestRouting")> like IRoutingAlgorithm {
             @display("p=60,450");
         }
+        ECMP: <default("EqualCostPaths")> like IRoutingAlgorithm {
+            @display("p=280,450");
+        }
         TABLE: <default("ImportedRoutes")> like IRoutingAlgorithm {
             @display("p=280,210");
         }

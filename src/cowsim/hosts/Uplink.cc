@@ -153,7 +153,10 @@ void Uplink::submit(Parcel& parcel)
 void Uplink::submit(const Piece& piece)
 {
     queued.push(piece);
-    port->submit(piece.parcel->destination, piece.bytes, nextId++, piece.parcel);
+    const Envelope& envelope = piece.parcel->envelope;
+    const auto flow =
+        static_cast<std::uint32_t>(envelope.process) << 16U ^ static_cast<std::uint32_t>(envelope.receiver());
+    port->submit(piece.parcel->destination, piece.bytes, nextId++, piece.parcel, flow);
 }
 
 void Uplink::pieceTaken()

@@ -1,9 +1,10 @@
 """The fabrics that `--fabric` names. A new one is a subclass of `Fabric` with an entry in `FABRICS`."""
 
 from cowsim.cluster.fabrics.base import Fabric
+from cowsim.cluster.fabrics.ethernet import Ethernet
 from cowsim.cluster.fabrics.infiniband import Infiniband
 from cowsim.cluster.fabrics.myrinet import Myrinet
-from cowsim.cluster.settings import Options
+from cowsim.cluster.settings import Options, is_given
 from cowsim.errors import InputError
 
 __all__ = ["DEFAULT_FABRIC", "FABRICS", "Fabric", "fabric_of"]
@@ -12,6 +13,7 @@ DEFAULT_FABRIC = "myrinet"
 FABRICS: dict[str, type[Fabric]] = {
     "myrinet": Myrinet,
     "infiniband": Infiniband,
+    "ethernet": Ethernet,
 }
 
 
@@ -26,8 +28,7 @@ def fabric_of(options: Options) -> type[Fabric]:
         raise InputError(f"--fabric: there is no fabric {name!r}; give {' or '.join(FABRICS)}")
     for option, value in options.items():
         takers = [other for other, fabric in FABRICS.items() if option in fabric.own_options]
-        is_given = value is not None and value is not False and value not in ([], (), "")
-        if is_given and takers and name not in takers:
+        if is_given(value) and takers and name not in takers:
             raise InputError(
                 f"--{option.replace('_', '-')}: this is an option of --fabric {' or '.join(takers)}, "
                 f"and the fabric is {name}"

@@ -8,16 +8,17 @@ namespace cowsim::inet_ext {
 
 using namespace omnetpp;
 
-/// IP over cowsim's Myrinet. The fabric moves a worm of the frame's length; the frame itself waits with its
-/// sender, and is handed over when the worm's tail arrives.
+/// IP over a host's packet port, on any fabric. The fabric moves a packet of the frame's length; the frame
+/// itself waits with its sender, and is handed over when the packet's tail arrives.
 class MyrinetMac : public DatagramMac {
 protected:
     void initialize(int stage) override
     {
         DatagramMac::initialize(stage);
         if (stage == inet::INITSTAGE_LOCAL) {
-            source = &componentAt<QueueSource>(*this, "sourceModule", "the QueueSource of a Myrinet host");
+            source = &componentAt<QueueSource>(*this, "sourceModule", "the QueueSource of a host");
             source->onDelivery([this](Cycles, const cowsim::Packet& worm) { wormArrived(worm); });
+            source->onLoss([this](Cycles, const cowsim::Packet& worm) { wormLost(worm); });
             headerBytes = par("headerBytes");
             if (headerBytes < 0)
                 throw cRuntimeError("headerBytes must be at least 0");
@@ -26,7 +27,7 @@ protected:
             stations = modulesOfClass<MyrinetMac>(*getSimulation());
             for (MyrinetMac* station : stations)
                 if (!stationOfHost.emplace(station->source->hostNumber(), station).second)
-                    throw cRuntimeError("two interfaces use Myrinet host %d", station->source->hostNumber());
+                    throw cRuntimeError("two interfaces use host %d", station->source->hostNumber());
         }
     }
 
@@ -54,6 +55,12 @@ private:
         take(frame.get());
         emit(itbsSignal, worm.itbs);
         deliver(std::move(frame));
+    }
+
+    void wormLost(const cowsim::Packet& worm)
+    {
+        Enter_Method("wormLost");
+        underWay.erase(worm.id);
     }
 
     QueueSource* source = nullptr;

@@ -14,6 +14,7 @@ from cowsim.netpipe.profiles import Profile, find_profile
 from cowsim.paths import NED
 
 _HOST = "*.host[*]"
+_OF_ITS_NETWORK = ("address", "datarate", "outputFile", "peer")
 # A calibrated rate is of payload, and InfiniBand adds this to each packet.
 _INFINIBAND_HEADER_BYTES = 26
 
@@ -26,10 +27,13 @@ class HostModel:
     fabric: str = "infiniband"
     gbps: float | None = None
     mtu: int | None = None  # of its Ethernet frames
+    netpipe: Assignments = field(default_factory=dict)  # the profile's sizes and rounds
 
     def options(self, given: Options) -> Options:
         """For `experiment`: the user's options, and the host's own where the user gave none."""
-        fabric = (given.get("fabric") or self.fabric).strip().lower()
+        fabric = (
+            (given.get("fabric") or ("infiniband" if given.get("tables") else self.fabric)).strip().lower()
+        )
         own = {"gbps": self.gbps, "mtu": self.mtu if fabric == "ethernet" else None}
         taken = FABRICS[fabric].own_options if fabric in FABRICS else ()
         defaults = {name: value for name, value in own.items() if name in taken and given.get(name) is None}
@@ -71,7 +75,7 @@ def _own_settings(path: str, module: Component) -> Iterator[tuple[str, IniValue]
     if module.name in ("transport", "scheduler"):
         yield f"{path}.typename", module.type_name()
     for name, slot in module.plan.slots.items():
-        if name not in ("address", "datarate") and not slot.place.folder.is_relative_to(NED):
+        if name not in _OF_ITS_NETWORK and not slot.place.folder.is_relative_to(NED):
             yield f"{path}.{name}", module.parameter(name)
 
 
@@ -89,10 +93,16 @@ def host_model(profile: Profile | str | None) -> HostModel:
     kinds = {base.definition.name: module for _, module in parts for base in module.plan.type.chain}
     rates = [float(module.value("datarate")) / 1e9 for _, module in parts if "datarate" in module.plan.slots]
     gbps = next(filter(None, rates), None)
+    apps = [
+        app for app in host.body.by_name.get("app", [])[:1] if app.plan.type.definition.name == "NetPipeApp"
+    ]
+    netpipe = {key: value for app in apps for key, value in _own_settings(f"{_HOST}.app[*]", app)}
+    model = HostModel(assignments, gbps=gbps, netpipe=netpipe)
     if "FrameProtocol" in kinds:
-        return HostModel(assignments, "ethernet", gbps, int(kinds["FrameProtocol"].value("mtu")))
+        return replace(model, fabric="ethernet", mtu=int(kinds["FrameProtocol"].value("mtu")))
     if "MyrinetTransport" in kinds and host.parent and "cycle" in host.parent.plan.slots:
-        return HostModel(assignments, "myrinet", 8000 / host.parent.duration("cycle"))
+        return replace(model, fabric="myrinet", gbps=8000 / host.parent.duration("cycle"))
     if "CalibratedNic" in kinds and gbps:
-        gbps *= 1 + _INFINIBAND_HEADER_BYTES / int(kinds["CalibratedNic"].value("mtu"))
-    return HostModel(assignments, "infiniband", gbps)
+        headers = _INFINIBAND_HEADER_BYTES / int(kinds["CalibratedNic"].value("mtu"))
+        return replace(model, gbps=gbps * (1 + headers))
+    return model

@@ -14,7 +14,7 @@ void Application::initialize(Stage stage)
         if (!transport->listen(process, [this](const Envelope& envelope) { messageArrived(envelope); }))
             refuse("process", "is also the number of another application on this transport");
     } else if (stage == Stage::Start && hasPeer()) {
-        if (!transport->reaches(peer))
+        if (!transport->reaches(peer) && !(peer == transport->host() && talksToAnotherProcess()))
             refuse("peer", "is " + std::to_string(peer) + ", which is not a host that this one reaches");
         at(0, "start", [this] { start(); });
     }

@@ -14,6 +14,8 @@ protected:
     /// Called at time zero, if there is a peer.
     virtual void start() = 0;
     virtual void messageArrived(const Envelope& envelope) = 0;
+    /// Whether its peer may be this very host.
+    virtual bool talksToAnotherProcess() const { return false; }
 
     bool hasPeer() const { return peer >= 0; }
     void sendTo(int host, std::int64_t bytes, std::int64_t tag)

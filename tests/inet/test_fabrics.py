@@ -2,8 +2,7 @@
 
 import pytest
 from pytest import approx
-
-from inet.running import run, sizes
+from running import run, sizes
 
 pytestmark = pytest.mark.inet
 

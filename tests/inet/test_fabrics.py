@@ -2,7 +2,8 @@
 
 import pytest
 from pytest import approx
-from running import run, sizes
+
+from omnetpp_support.on_inet import run, sizes
 
 pytestmark = pytest.mark.inet
 

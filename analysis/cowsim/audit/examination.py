@@ -122,13 +122,7 @@ def examine(
     network = whole.largest_component()
     if len({link.a for link in network.host_links}) < 2:
         raise InputError("an audit needs two hosts or more that switches join", whole.source)
-    options = {**options, "hosts_per_switch": None}
-    if options.get("tables"):
-        if options.get("lanes"):
-            raise InputError("--lanes: with --tables, the lanes are those of --path-sls and --sl2vl")
-        # Our routings then only stand in for the tables, so they must be fit to export.
-        options["lanes"] = 1
-    with experiment(network, options) as bench:
+    with experiment(network, {**options, "hosts_per_switch": None}) as bench:
         return _examine(bench, routing, _split(whole), hosts, checks, tell)
 
 
@@ -159,12 +153,14 @@ def _examine(
     whole = _bandwidth(routed.routes, everyone, seed)
 
     again = "AUTO" if tables else routing_name(routing)
-    ours, load, alternative = routed, whole.load, None
+    ours, alternative = routed, None
     if tables:
         tell("trying our own routings")
-        ours = router.route(channels, again)
+        ours = router.route(channels, again, lanes=1)
         alternative = Alternative(ours.name, _bandwidth(ours.routes, everyone, seed))
-        load = alternative.bandwidth.load
+        if checks != 0:
+            ours = router.route(channels, again)
+    load = traffic.uniform_load(ours.routes, everyone) if tables else whole.load
     checks = failures.usual_checks(channels) if checks is None else checks
     parts, candidates = failures.likely_worst(channels, tiers, load, checks)
     tried: list[failures.Failure] = []

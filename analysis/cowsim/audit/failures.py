@@ -115,12 +115,12 @@ def _estimates(channels: Channels, tiers: list[int] | None, load: Reals) -> dict
 def likely_worst(
     channels: Channels, tiers: list[int] | None, load: Reals, most: int
 ) -> tuple[list[Part], int]:
-    """Up to `most` parts, and how many there are. Cables, bare switches and those with hosts take turns."""
+    """Up to `most` parts, and how many there are. Cables, spines and leaves take turns."""
     estimates = _estimates(channels, tiers, load)
-    with_hosts = set(channels.leaf.tolist())
+    leaves = {switch for switch in channels.leaf.tolist() if not (tiers and tiers[switch])}
     kinds: list[list[Part]] = [[], [], []]
     for part in sorted(estimates, key=lambda part: -estimates[part]):
-        kinds[0 if part.switch is None else 1 + (part.switch in with_hosts)].append(part)
+        kinds[0 if part.switch is None else 1 + (part.switch in leaves)].append(part)
     return list(islice(filter(None, chain.from_iterable(zip_longest(*kinds))), most)), len(estimates)
 
 

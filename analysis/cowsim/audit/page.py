@@ -27,9 +27,14 @@ def write_audit_page(path: Path, audit: Audit, verdict: list[Finding]) -> None:
     channels = audit.channels
 
     def layer(name: str, values: Reals, meaning: str = _ASKED) -> dict[str, Any]:
-        padded = np.pad(values, (0, len(channels.gbps) - len(values))).round(4)
-        top = max(1.0, float(np.ceil(4 * padded.max()) / 4))
-        return {"name": name, "values": padded.tolist(), "top": top, "meaning": meaning}
+        top = max(1.0, float(np.ceil(4 * values.max(initial=0)) / 4))
+        return {
+            "name": name,
+            "values": values.round(4).tolist(),
+            "least": "idle, or to a host",
+            "top": top,
+            "meaning": meaning,
+        }
 
     layers = [
         layer("Uniform traffic", audit.whole.load),

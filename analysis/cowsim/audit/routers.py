@@ -37,9 +37,11 @@ class Router:
     def channels_of(self, network: Topology) -> Channels:
         return Channels(network, self._bench.fabric.gbps_of((*network.links, *network.host_links)))
 
-    def route(self, channels: Channels, routing: Routing) -> Routed:
+    def route(self, channels: Channels, routing: Routing, lanes: int | None = None) -> Routed:
         bench = self._bench
         run = replace(bench.describe(routing), topology=channels.topology.cluster_spec(bench.folder))
+        if lanes:
+            run = replace(run, fabric={**run.fabric, "*.dataLanes": lanes})
         run = bench.fabric.surveyed(run)
         with bench.naming_options():
             try:

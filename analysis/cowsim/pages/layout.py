@@ -15,10 +15,10 @@ _SWEEPS = 8
 def node_places(topology: Topology, tiers: list[int] | None) -> Reals:
     """A row of x and y for each switch, then for each host."""
     switches = _in_tiers(topology, np.array(tiers)) if tiers else _freely(topology)
-    home = {link.a: link.b for link in reversed(topology.host_links)}
+    home = {link.a: (link.b, link.b_port or 0) for link in reversed(topology.host_links)}
     hosts_of = defaultdict(list)
-    for host in range(len(topology.hosts)):
-        hosts_of[home.get(host, 0)].append(host)
+    for host in sorted(home, key=home.__getitem__):
+        hosts_of[home[host][0]].append(host)
     hosts = np.zeros((len(topology.hosts), 2))
     for switch, own in hosts_of.items():
         turn = (np.arange(len(own)) + 0.5) / len(own)
@@ -35,7 +35,7 @@ def _in_tiers(topology: Topology, tiers: Reals) -> Reals:
     """Each switch moves towards the middle of its neighbours, which gathers the pods of a tree."""
     count = len(tiers)
     ends = np.array([(link.a, link.b) for link in topology.links], dtype=int).reshape(-1, 2)
-    here, there = np.vstack([ends, ends[:, ::-1]]).T
+    here, there = np.unique(np.vstack([ends, ends[:, ::-1]]), axis=0).T
     across = np.zeros(count)
     padded = [re.sub(r"\d+", lambda digits: digits[0].zfill(20), node.name) for node in topology.switches]
     by_name = np.argsort(np.argsort(padded))

@@ -56,7 +56,8 @@ def write_lfts(channels: Channels, ports: Numbers, path: Path) -> None:
     endings = [f" # portguid {guid:#018x}\n" if (guid := targets[target].guid) else "\n" for target in order]
     with replacing(path) as partial, partial.open("w", encoding="utf-8") as file:
         for address, table in zip(addresses.switches, np.vstack(columns)[order].T, strict=True):
-            file.write(f"Unicast lids [0-{max(lids)}] of switch guid {address.guid:#018x}:\n")
+            # OpenSM wants white space after the GUID.
+            file.write(f"Unicast lids [0-{max(lids)}] of switch guid {address.guid:#018x}\n")
             rows = zip(starts, table.tolist(), endings, strict=True)
             file.writelines(f"{start}{port:03d}{ending}" for start, port, ending in rows if port >= 0)
 

@@ -3,7 +3,7 @@
 "use strict";
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
-const percent = (share) => `${Math.round(100 * share)}%`;
+const percent = (share) => (share === undefined ? "–" : `${Math.round(100 * share)}%`);
 // Plotly reads tags in its labels.
 const inert = (text) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
@@ -141,7 +141,7 @@ const fabric = (() => {
     COLOURS.forEach((colour, i) => {
       const entry = element("span", "", byId("legend"));
       element("i", "", entry).style.background = colour;
-      entry.append(i ? `to ${percent(layer.top * i / (COLOURS.length - 1))}` : "none");
+      entry.append(i ? `to ${percent(layer.top * i / (COLOURS.length - 1))}` : layer.least ?? "none");
     });
     element("span", layer.meaning, byId("legend")).className = "quiet";
     listPorts();

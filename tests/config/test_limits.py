@@ -54,18 +54,18 @@ PAST = {
     ),
     "inheritance cycle": ("", "network N extends M {} module M extends N {}", "extends itself"),
     "recursion": ("", "network N { submodules: x: N; }", "nest deeper than the limit of 50"),
-    "vector": ("", "module M {} network N { submodules: x[10^12]: M; }", "limit of 2,000,000"),
+    "vector": ("", "module M {} network N { submodules: x[10^12]: M; }", "limit of 10,000,000"),
     "nested vectors": (
         "",
         chain("module T{n} {{ submodules: x[100]: T{next}; }}", 9) + "module T9 {} network N extends T0 {}",
-        "limit of 2,000,000",
+        "limit of 10,000,000",
     ),
-    "gates": ("", "network N { gates: input in[10^12]; }", "the limit is 2,000,000"),
+    "gates": ("", "network N { gates: input in[10^12]; }", "the limit is 10,000,000"),
     "gates in all": (
         "",
         "simple M { @model(M); gates: inout port[30000]; }"
         "network N { submodules: m[999]: M; connections allowunconnected: }",
-        "limit of 2,000,000",
+        "limit of 10,000,000",
     ),
     "ports": (
         "",

@@ -5,6 +5,7 @@ import pytest
 from config.differential import write_files
 from config.projects import CLUSTER, modules, records, resolve
 from cowsim import config
+from cowsim.building.built import build_network
 
 RACKS = """
 simple M { @model(M); gates: inout port[]; }
@@ -107,3 +108,24 @@ def test_defaults_come_from_ned(tmp_path):
         tmp_path, {"t.ned": "module T { int n @unit(B) = default(1KiB); int m @unit(B) = 2 * n; int open; }"}
     )
     assert config.ned_defaults("T", [tmp_path]) == {"n": 1024, "m": 2048}
+
+
+def test_like_hosts_are_resolved_once_however_many_they_are(tmp_path):
+    def size(topology):
+        ini = tmp_path / "omnetpp.ini"
+        ini.write_text(
+            f'network = cowsim.networks.Cluster\n*.topology = "{topology}"\n*.host[0].**.load = 0.1\n'
+            "*.host[*].**.load = 0.2\n**.param-recording = false\n"
+        )
+        (run,) = config.list_runs(ini)
+        built, text = build_network(run, ()), config.resolve(run).text
+        assert text.count("par load double 0.1 ") == text.count("par load double 0.2 ") == 1
+        assert ".channel " not in text
+        bodies = {module.body for module in built.network.body.children}
+        return (
+            len(built.plans),
+            len(bodies),
+            sum(len(scope._children) for scope in built.keys.scopes.values()),
+        )
+
+    assert size("ring:100") == size("ring:4")

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Hashable, Sequence
+from functools import lru_cache
 
 from cowsim.building.component import OWN, Component, ComponentPlan, GateKey
 from cowsim.building.scope import Scope
@@ -20,8 +21,19 @@ def _gate_text(name: str, index: int | None) -> str:
     return name if index is None else f"{name}[{index}]"
 
 
+# These two are cached so that the cables of a large network share their strings.
+@lru_cache(maxsize=2**12)
+def _channel_name(gate: str, index: int | None, name: str) -> str:
+    return f"{_gate_text(gate, index)}.{name}"
+
+
+@lru_cache(maxsize=2**8)
+def _in_and_out(gate: str) -> tuple[str, str]:
+    return f"{gate}$i", f"{gate}$o"
+
+
 def _halves(gate: Gate) -> tuple[str, ...]:
-    return (f"{gate.name}$i", f"{gate.name}$o") if gate.direction == "inout" else (gate.name,)
+    return _in_and_out(gate.name) if gate.direction == "inout" else (gate.name,)
 
 
 class Connector:
@@ -115,13 +127,17 @@ class Connector:
             a_gate.direction == b_gate.direction == "inout" and source.half == target.half == ""
         ):
             raise Fault("<--> joins two inout gates")
-        start = (a_position, _half(a_gate, source, a_position != OWN, both_ways), a_index)
-        end = (b_position, _half(b_gate, target, b_position == OWN, both_ways), b_index)
         inputs = self._inputs(part) if part and self._eager else None
+        if both_ways:
+            # Seen from inside, a module's own input is an output.
+            a_in, a_out = _in_and_out(a_gate.name)[:: -1 if a_position == OWN else 1]
+            b_in, b_out = _in_and_out(b_gate.name)[:: -1 if b_position == OWN else 1]
+        else:
+            a_out, b_in = _half(a_gate, source, a_position != OWN), _half(b_gate, target, b_position == OWN)
+        start, end = (a_position, a_out, a_index), (b_position, b_in, b_index)
         self._wire(start, end, self._channel(part, declarer, a, start, inputs) if part else None)
         if both_ways:
-            start = (b_position, b_gate.name + ("$i" if b_position == OWN else "$o"), b_index)
-            end = (a_position, a_gate.name + ("$o" if a_position == OWN else "$i"), a_index)
+            start, end = (b_position, b_out, b_index), (a_position, a_in, a_index)
             self._wire(start, end, self._channel(part, declarer, b, start, inputs) if part else None)
 
     def _wire(self, start: GateKey, end: GateKey, channel: Component | None) -> None:
@@ -137,7 +153,7 @@ class Connector:
         position, gate, index = start
         scope = (owner.plan.inner_scope if position == OWN else owner.plan.scope).child(gate, index)
         plan, name = self._plan_channel(part, declarer, self._module, scope)
-        name = f"{_gate_text(gate, index)}.{name}"
+        name = _channel_name(gate, index, name)
         channel = self._shared.get((plan, inputs))
         if channel is None:
             channel = Component(plan, self._module, name if position == OWN else f"{owner.full_name}.{name}")
@@ -184,10 +200,10 @@ class Connector:
                             )
 
 
-def _half(gate: Gate, end: End, is_output: bool, both_ways: bool) -> str:
+def _half(gate: Gate, end: End, is_output: bool) -> str:
     """The name of the one-way gate at an end of a connection."""
     suffix, direction = ("$o", "output") if is_output else ("$i", "input")
-    if both_ways or (gate.direction == "inout" and end.half == suffix):
+    if gate.direction == "inout" and end.half == suffix:
         return gate.name + suffix
     if gate.direction != direction or end.half:
         raise Fault(f"this connection needs an {direction} gate where it has {gate.name}{end.half}")

@@ -12,7 +12,7 @@ from cowsim.ned.ned_type import NedType
 from cowsim.ned.syntax import Part
 from cowsim.ned.values import Plain, as_string
 
-LARGEST_NETWORK = 2_000_000
+LARGEST_NETWORK = 10_000_000
 MOST_LOOP_PASSES = 5_000_000
 DEEPEST_MODULE = 50
 

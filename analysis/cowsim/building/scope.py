@@ -6,7 +6,7 @@ from typing import NamedTuple
 from cowsim.ini.reading import Entry
 from cowsim.ned.expressions import Expression
 from cowsim.ned.faults import Fault, Place
-from cowsim.ned.matching import Matcher, matcher
+from cowsim.ned.matching import ANY_INDEX, Matcher, matcher
 from cowsim.ned.parser import parse_expression
 from cowsim.ned.syntax import Assignment, Block
 
@@ -52,17 +52,23 @@ class Scope:
         self.keys = keys
         self.ini = ini
         self._patterns = patterns  # the closest first
-        self._by_index = ini.tells_indices_apart or any(each.matcher.tells_indices_apart for each in patterns)
+        matchers = (ini, *(each.matcher for each in patterns))
+        self._by_index = [each for each in matchers if each.tells_indices_apart]
         self._children: dict[tuple[str, int | None], Scope] = {}
 
     def child(self, name: str, index: int | None = None) -> "Scope":
-        key = (name, index if self._by_index or index is None else 0)
+        if index is not None and not (self._by_index and self._singles_out(name, index)):
+            index = ANY_INDEX
+        key = (name, index)
         child = self._children.get(key)
         if child is None:
             stepped = (each._replace(matcher=each.matcher.child(*key)) for each in self._patterns)
             patterns = tuple(each for each in stepped if not each.matcher.is_spent)
             child = self._children[key] = self.keys.scope(self.ini.child(*key), patterns)
         return child
+
+    def _singles_out(self, name: str, index: int) -> bool:
+        return any(each.singles_out(name, index) for each in self._by_index)
 
     def inside(self, blocks: tuple[Block, ...], depth: int) -> "Scope":
         """With the patterns that a module declares for what is below it."""

@@ -2,17 +2,17 @@
 
 import logging
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from cowsim.cluster.fabrics import fabric_of
 from cowsim.cluster.settings import Options
 from cowsim.errors import InputError
 from cowsim.routing.names import Routing
-from cowsim.routing.subnet import as_forwarding
-from cowsim.subnet.channels import Channels
-from cowsim.subnet.faults import refuse_dropping, require_complete
-from cowsim.subnet.importing import SubnetTables, load_tables
-from cowsim.subnet.loops import credit_loop
+
+# Reading tables needs numpy and scipy, which a command without --tables should not wait for.
+if TYPE_CHECKING:
+    from cowsim.subnet.channels import Channels
+    from cowsim.subnet.importing import SubnetTables
 
 _Chosen = TypeVar("_Chosen")
 
@@ -41,7 +41,9 @@ def only_routing(routing: _Chosen | None, options: Options) -> _Chosen | Routing
     return routing if routing is not None else tables[0] if tables else fabric_of(options).default_routing
 
 
-def given_tables(channels: Channels, options: Options) -> SubnetTables:
+def given_tables(channels: "Channels", options: Options) -> "SubnetTables":
+    from cowsim.subnet.importing import load_tables
+
     tables, path_sls, sl2vl = options.get("tables"), options.get("path_sls"), options.get("sl2vl")
     assert tables is not None
     return load_tables(
@@ -49,8 +51,12 @@ def given_tables(channels: Channels, options: Options) -> SubnetTables:
     )
 
 
-def write_as_routing(channels: Channels, options: Options, file: Path) -> Path:
+def write_as_routing(channels: "Channels", options: Options, file: Path) -> Path:
     """Tables with a credit loop are what the cluster runs, so they only earn a warning."""
+    from cowsim.routing.subnet import as_forwarding
+    from cowsim.subnet.faults import refuse_dropping, require_complete
+    from cowsim.subnet.loops import credit_loop
+
     tables = given_tables(channels, options)
     require_complete(tables)
     use = tables.tracing.lane_use()

@@ -20,6 +20,7 @@ class Layout:
         self._variants = variants
         # In the order of the NED tree: a parent's number, and the rest of a `module` record.
         self.records: list[tuple[int, str]] = []
+        self._is_recorded: dict[Component, bool] = {}
         self._numbers: list[int] = []
         self._insides: list[Layout | None] = []
         for child in body.children:
@@ -44,9 +45,12 @@ class Layout:
         self._add_channels(child.position, number)
 
     def _add_channels(self, position: int, owner: int) -> None:
-        """A channel follows the submodules of its source gate's owner."""
+        """A channel that records something follows the submodules of its source gate's owner."""
         for name, channel in self._body.channels.get(position, ()):
-            self.records.append((owner, f"{name} {self._variants.number(channel)} 0"))
+            if channel not in self._is_recorded:
+                self._is_recorded[channel] = self._variants.is_recorded(channel)
+            if self._is_recorded[channel]:
+                self.records.append((owner, f"{name} {self._variants.number(channel)} 0"))
 
     def _follow_outputs(self, child: Component) -> None:
         first, inside = self._numbers[child.position], self._insides[child.position]

@@ -1,6 +1,8 @@
 """Resolves a run into the manifest of docs/manifest.md."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -61,6 +63,19 @@ def _option_records(settings: Settings, network: Component) -> str:
     return "".join(f"option {name} {value}\n" for name, value in options.items() if value is not None)
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """All that is built stays in use until the end, so looking for garbage meanwhile only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collecting()
 def resolve(run: Run, ned_path: Sequence[Path] = ()) -> Manifest:
     built = build_network(run, ned_path)
     settings, network = built.settings, built.network

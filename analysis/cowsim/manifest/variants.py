@@ -64,6 +64,11 @@ class Variants:
             number = self._by_component[component] = self._by_values[likeness]
         return number
 
+    def is_recorded(self, component: Component) -> bool:
+        self.number(component)
+        recording = self._recordings[component.plan][1]
+        return bool(recording.parameters or recording.results)
+
     def delay(self, channel: Component) -> int:
         """In picoseconds."""
         if channel not in self._delays:

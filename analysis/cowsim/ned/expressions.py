@@ -149,12 +149,18 @@ class _Compiler:
         _check_arity(name, function, len(trees) + (name in _CONTEXT_FUNCTIONS))
         arguments = [self.compile(tree) for tree in trees]
         if name == "wiringField" and trees[0][0] == trees[2][0] == "constant":
-            # The commonest call by far: twelve times for each cable of a Cluster.
-            table, row, column = trees[0][1], arguments[1], trees[2][1]
-            return lambda c: (c.tables or c.wiring()).field(table, row(c), column)
+            return self._field(trees[0][1], trees[1], trees[2][1])
         if name in _CONTEXT_FUNCTIONS:
             return lambda c: function(c, *[argument(c) for argument in arguments])
         return lambda c: function(*[argument(c) for argument in arguments])
+
+    def _field(self, table: Value, row_tree: Tree, column: Value) -> Evaluator:
+        """The commonest call by far: a Cluster makes eight for each cable, by its loop variable."""
+        name = row_tree[1][0][0] if row_tree[0] == "reference" else ""
+        if name in self.loop_variables and row_tree[1] == ((name, None),):
+            return lambda c: (c.tables or c.wiring()).field(table, c.loop[name], column)
+        row = self.compile(row_tree)
+        return lambda c: (c.tables or c.wiring()).field(table, row(c), column)
 
     def reference(self, steps: Steps) -> Evaluator:
         name, subscript = steps[-1]

@@ -14,6 +14,8 @@ from cowsim.ned.patterns import LONGEST_PATTERN, compile_pattern, matches
 
 MOST_DOUBLE_STARS = 4  # that are part of a name, as in host**
 
+ANY_INDEX = 2**31  # stands for the indices that no pattern names
+
 _ANY_NAMES = "**"
 _DOT = re.compile(r"(?<!\.)\.(?!\.)")
 _WILDCARD = re.compile(r"[*?{\\]|\.\.")
@@ -52,12 +54,15 @@ class _Node:
         self.wild: dict[str, _Node] = {}
         self.complete: list[int] = []
         self.sees_index = False
+        self.wildcard_sees_index = False
 
     def add(self, name: str) -> "_Node":
         following = self.wild if _WILDCARD.search(name) else self.plain
         if name not in following:
             following[name] = _Node(name == _ANY_NAMES)
-            self.sees_index |= bool(_SEES_INDEX.search(name))
+            if _SEES_INDEX.search(name):
+                self.sees_index = True
+                self.wildcard_sees_index |= following is self.wild
         return following[name]
 
     def after(self, name: str) -> Iterator["_Node"]:
@@ -83,10 +88,19 @@ class Matcher:
         self._matching: dict[str, list[int]] = {}
         self.is_spent = not nodes
         self.tells_indices_apart = any(node.sees_index for node in nodes)
+        self._wildcard_sees_index = any(node.wildcard_sees_index for node in nodes)
+        self._names_with_index = [node.plain for node in nodes if node.sees_index]
+
+    def singles_out(self, name: str, index: int) -> bool:
+        """Whether a pattern may treat this element of a vector unlike the one at `ANY_INDEX`."""
+        if self._wildcard_sees_index:
+            return True
+        element = f"{name}[{index}]"
+        return any(element in names for names in self._names_with_index)
 
     def child(self, name: str, index: int | None = None) -> "Matcher":
         if index is not None:
-            name = f"{name}[{index if self.tells_indices_apart else 0}]"
+            name = f"{name}[{index if self.singles_out(name, index) else ANY_INDEX}]"
         if name not in self._children:
             nodes = frozenset(after for node in self._nodes for after in node.after(name))
             self._children[name] = self._family.setdefault(nodes, Matcher(nodes, self._family))

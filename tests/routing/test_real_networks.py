@@ -10,7 +10,7 @@ from cowsim.errors import InputError
 from cowsim.routing import ROUTINGS, analyse_routes, lp_bound
 from cowsim.routing.names import BY_DESTINATION
 from cowsim.topology import load_topology
-from tests.routing.route_support import is_deadlock_free, survey, with_hosts
+from routing.route_support import is_deadlock_free, survey, with_hosts
 
 LANES = ["**.mapper.lanes = 15"]
 
@@ -67,8 +67,10 @@ def test_rails_simulate_though_no_rail_has_all_hosts():
 
 
 def test_hosts_without_a_common_rail_are_refused():
+    network = rails(range(5), range(5))
+    cut = " ".join(f"{link.b}:{link.b_port}" for link in network.host_links if (link.a, link.b) in ((0, 0), (1, 7)))
     with pytest.raises(InputError, match="not connected"):
-        analyse_routes(rails(range(5), range(5)), overrides=['**.mapper.failedLinks = "0:0 6:0"'])
+        analyse_routes(network, overrides=[f'**.mapper.failedLinks = "{cut}"'])
 
 
 def test_idle_cables_are_named_with_a_cure():

@@ -10,7 +10,7 @@ from cowsim.ini.description import Assignments, RunDescription
 from cowsim.kernels import Kernel
 from cowsim.routing.forwarding import Forwarding
 from cowsim.routing.names import BY_DESTINATION, Routing, routing_assignments, routing_name
-from cowsim.routing.survey import SURVEYED_CLUSTER, TopologySource, run_survey
+from cowsim.routing.survey import SURVEYED_INFINIBAND, TopologySource, run_survey
 from cowsim.topology import load_topology
 
 
@@ -45,8 +45,8 @@ def compute_forwarding(
         run = RunDescription(
             overrides=overrides,
             routing=chosen,
-            fabric={"**.mapper.lanes": 15 if lanes is None else lanes},
-            network=SURVEYED_CLUSTER,
+            fabric={"*.dataLanes": lanes},
+            network=SURVEYED_INFINIBAND,
             topology=load_topology(topology).cluster_spec(Path(folder).resolve()),
         )
         return forwarding_of(run, routing, kernel)

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 TopologySource: TypeAlias = "str | os.PathLike[str] | nx.Graph[Any] | Topology"
 
 SURVEYED_CLUSTER = "cowsim.routing.SurveyedCluster"
+SURVEYED_INFINIBAND = "cowsim.routing.SurveyedInfinibandCluster"
 
 
 class PortUse(NamedTuple):
@@ -100,6 +101,15 @@ class RouteAnalysis:
         """By (from, to) switch, for `draw_network`; the busiest of any parallel cables."""
         links = sorted((port for port in self.ports if not port.to_host), key=lambda port: port.out)
         return {(link.switch, link.peer): link.out for link in links}
+
+    def figures(self) -> dict[str, Any]:
+        """By the keys of `cowsim routes --json`."""
+        names = (
+            *("deadlock_free", "mean_hops", "mean_itbs", "minimal_fraction", "throughput_bound", "root"),
+            *("lanes_used", "busiest_link_routes", "idle_links", "switch_link_bound"),
+        )
+        figures = {name: getattr(self, name) for name in names}
+        return figures | {"throughput_bound_gbps": 8 * self.throughput_bound}
 
     def working_part(self, network: Topology) -> Topology:
         """Without the cables that have failed or are cut off. Switches and hosts keep their numbers."""

@@ -50,6 +50,7 @@ def test_counting_by_switch_agrees_with_following_each_pair(cli):
     by_switch = routes(cli, "dragonfly:2:4:2", "--routing MIN --out min.csv")
     by_pair = routes(cli, "dragonfly:2:4:2", "--routes min.csv")
     assert by_switch["minimal_fraction"] < 1  # two global cables are sometimes the shorter way
+    assert by_pair.pop("cycle") == by_switch.pop("cycle") == []
     assert {**by_pair, "routing": "MIN"} == pytest.approx(by_switch)
 
 
@@ -63,13 +64,13 @@ def test_a_trace_is_proved_with_its_lanes(cli, tmp_path):
     port = {(link.a, link.b): link.a_port for link in ring.links}
     port |= {(link.b, link.a): link.b_port for link in ring.links}
 
+    strict = ("--set", "**.mapper.allowDeadlock=false")
+
     def replay(second_lane, options="", status=0):
-        rows = [
-            f"0,{at},{(at + 2) % 4},64,{port[at, (at + 1) % 4]} {port[(at + 1) % 4, (at + 2) % 4]}:{second_lane} 0"
-            for at in range(4)
-        ]
+        onward = [port[at % 4, (at + 1) % 4] for at in range(5)]
+        rows = [f"0,{at},{(at + 2) % 4},64,{onward[at]} {onward[at + 1]}:{second_lane} 0" for at in range(4)]
         (tmp_path / "trace.csv").write_text("\n".join(["cycle,source,destination,bytes,route", *rows]))
-        return cli(f"replay ring:4 trace.csv --hosts-per-switch 1 {options}", status=status)
+        return cli(f"replay ring:4 trace.csv --hosts-per-switch 1 {options}", *strict, status=status)
 
     assert "can deadlock" in replay(0, "--fabric infiniband", status=2).err
     assert len(replay(1, "--fabric infiniband").out.split()) == 5

@@ -61,14 +61,18 @@ def test_routes_on_rails_are_read_back_and_bounded(tmp_path):
     assert lp_bound(network) == pytest.approx(2 * lp_bound(rails(range(5))), rel=1e-5)
 
 
-def test_rails_simulate_though_no_rail_has_all_hosts():
-    point = api.simulate(rails({0, 1, 2, 3}, {2, 3, 4, 5}, {0, 1, 4, 5}), "UD", 0.005, messages=2000)
-    assert point["accepted"].item() == pytest.approx(0.005, rel=0.1)
+@pytest.mark.parametrize(("fabric", "load"), [("infiniband", 2)])
+def test_rails_simulate_though_no_rail_has_all_hosts(fabric, load):
+    network = rails({0, 1, 2, 3}, {2, 3, 4, 5}, {0, 1, 4, 5})
+    point = api.simulate(network, "UD", load, messages=2000, fabric=fabric)
+    assert point["accepted"].item() == pytest.approx(load, rel=0.1)
 
 
 def test_hosts_without_a_common_rail_are_refused():
     network = rails(range(5), range(5))
-    cut = " ".join(f"{link.b}:{link.b_port}" for link in network.host_links if (link.a, link.b) in ((0, 0), (1, 7)))
+    cut = " ".join(
+        f"{link.b}:{link.b_port}" for link in network.host_links if (link.a, link.b) in ((0, 0), (1, 7))
+    )
     with pytest.raises(InputError, match="not connected"):
         analyse_routes(network, overrides=[f'**.mapper.failedLinks = "{cut}"'])
 
@@ -92,4 +96,6 @@ def test_the_lp_solves_on_tori(side, size):
     trailer = analyse_routes("ring:3").trailer_bytes
     held = sum(24 + size + trailer + ahead + 1 for links in distances for ahead in range(links))
     cycles_on_each_link = 4 * 4 * held / (4 * side**2 - 1) / 4
-    assert lp_bound(f"torus:{side}x{side}", size) == pytest.approx(size / cycles_on_each_link / 6.25, rel=1e-5)
+    assert lp_bound(f"torus:{side}x{side}", size) == pytest.approx(
+        size / cycles_on_each_link / 6.25, rel=1e-5
+    )

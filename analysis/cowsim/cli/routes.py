@@ -57,7 +57,8 @@ def command(
     size: shared.Bytes = None,
     lp: Annotated[bool, typer.Option("--lp", help="Also solve for the bound of any routing.")] = False,
     out: Annotated[
-        Path | None, typer.Option(help="Write the routes: CSV, FILE.forwarding, or FILE.lfts for opensm -R file.")
+        Path | None,
+        typer.Option(help="Write the routes: CSV, FILE.forwarding, or FILE.lfts for opensm -R file."),
     ] = None,
     as_json: JsonOutput = False,
     *,

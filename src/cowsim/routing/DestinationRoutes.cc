@@ -61,6 +61,19 @@ void DestinationRoutes::lookUp(int source, int destination, Route& route) const
     });
 }
 
+void DestinationRoutes::addTurnsOf(const Attachment& start, const Attachment& end,
+                                   DependencyGraph& turns) const
+{
+    int held = noChannel;
+    walkLanes(start, end, [&](int id, int /*out*/, int lane, int /*level*/) {
+        turns.useLane(lane);
+        if (held != noChannel && id != noChannel)
+            turns.add(held, onLane(id, lane));
+        held = onLane(id, lane);
+        return true;
+    });
+}
+
 void DestinationRoutes::addTurns(const RoutingGraph& /*fabric*/, const std::vector<int>& sources,
                                  DependencyGraph& turns) const
 {

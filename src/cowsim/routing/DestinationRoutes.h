@@ -74,6 +74,9 @@ protected:
     /// Whether the lanes may differ between senders on one switch.
     virtual bool tellsSendersApart() const { return false; }
 
+    /// Adds the turns of one route.
+    void addTurnsOf(const Attachment& start, const Attachment& end, DependencyGraph& turns) const;
+
     const RoutingGraph& fabric;
 
 private:

@@ -1,5 +1,5 @@
 #include "cowsim/kernel/Registry.h"
-#include "cowsim/routing/Dragonfly.h"
+#include "cowsim/routing/DragonflyRoutes.h"
 #include "cowsim/routing/ForwardingChoice.h"
 #include "cowsim/routing/RouteMapper.h"
 #include "cowsim/routing/RoutingAlgorithm.h"
@@ -9,26 +9,6 @@
 
 namespace cowsim {
 namespace {
-
-/// Lane 0 up to the far end of the global cable, and lane 1 from there on. It keeps no table.
-class DragonflyRoutes final : public DestinationRoutes {
-public:
-    DragonflyRoutes(const RoutingGraph& itsFabric, Dragonfly itsShape)
-        : DestinationRoutes(itsFabric, 1), shape(std::move(itsShape))
-    {
-    }
-
-    int nextChannel(int at, const Attachment& end) const override { return shape.nextChannel(at, end.at); }
-    LaneRule laneRule() const override { return LaneRule::Tables; }
-    int tableLane(int at, int in, int /*out*/, int /*level*/) const override
-    {
-        const FarEnd& before = fabric.portsOf(at)[in];
-        return before.kind == FarEnd::Switch && shape.groupOf(before.node) != shape.groupOf(at) ? 1 : 0;
-    }
-
-private:
-    Dragonfly shape;
-};
 
 int longestShortestPath(const RoutingGraph& fabric)
 {

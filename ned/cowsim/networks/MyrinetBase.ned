@@ -1,5 +1,7 @@
 package cowsim.networks;
 
+import cowsim.apps.ParallelJob;
+import cowsim.apps.Launcher;
 import cowsim.contract.IMapper;
 import cowsim.contract.IMonitor;
 import cowsim.contract.IRouteTables;
@@ -12,6 +14,7 @@ module MyrinetBase
 {
     parameters:
         double cycle @unit(s) = default(6.25ns); // the time of one flit, which is one byte, on a cable
+        int jobs = default(0); // parallel programs, which need hosts that run a RankApp
     submodules:
         mapper: <default("RouteMapper")> like IMapper {
             @display("p=70,45;is=s");
@@ -21,5 +24,11 @@ module MyrinetBase
         }
         monitor: <default("Monitor")> like IMonitor {
             @display("p=70,205;is=s");
+        }
+        launcher: Launcher if jobs > 0 {
+            @display("p=70,415;is=s");
+        }
+        job[jobs]: ParallelJob {
+            @display("p=70,485,column,70;is=s");
         }
 }

@@ -43,6 +43,14 @@ public:
 
     /// When a core has done all that it has taken on.
     Picoseconds freeAt(int core) { return coreAt(core).server.freeAt(); }
+    /// For a computation, which gives way to all other work: how much of that the core has done so far.
+    Picoseconds workDone(int core) { return coreAt(core).server.workedBy(now()); }
+    void computed(int core, Picoseconds span) { coreAt(core).server.fillGaps(now(), Cause::Compute, span); }
+    int coreCount() const { return static_cast<int>(cores.size()); }
+
+    /// What a collective costs a rank's core: for each call, and to reduce so many bytes.
+    Picoseconds collectiveTime() const { return collectiveCost; }
+    Picoseconds reduceTime(std::int64_t bytes) const;
 
     /// The core polls whenever it has nothing else to do.
     void spin(int core) { coreAt(core).spins = true; }
@@ -60,6 +68,10 @@ private:
     Picoseconds receivePacketCost = 0;
     double copyByteCost = 0;
     Picoseconds interruptCost = 0;
+    Picoseconds collectiveCost = 0;
+    double reduceByteCost = 0;
+    double cachedReduceByteCost = 0;
+    std::int64_t cachedBytes = 0;
     Picoseconds busSetupTime = 0;
     double busByteTime = 0;
     Picoseconds windowStart = 0;

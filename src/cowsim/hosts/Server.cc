@@ -13,6 +13,7 @@ Picoseconds Server::reserve(Picoseconds now, Picoseconds from, Cause cause, Pico
         settled[static_cast<std::size_t>(unsettled.front().cause)] += timeInWindow(unsettled.front(), now);
     const Picoseconds start = std::max(from, free);
     free = start + duration;
+    reserved += duration;
     unsettled.push_back({start, free, cause});
     return free;
 }
@@ -24,6 +25,19 @@ Picoseconds Server::busyTime(Picoseconds now, Cause cause) const
         if (job.cause == cause)
             busy += timeInWindow(job, now);
     return busy;
+}
+
+Picoseconds Server::workedBy(Picoseconds now) const
+{
+    Picoseconds worked = reserved;
+    for (auto job = unsettled.rbegin(); job != unsettled.rend() && job->end > now; ++job)
+        worked -= job->end - std::max(job->start, now);
+    return worked;
+}
+
+void Server::fillGaps(Picoseconds now, Cause cause, Picoseconds duration)
+{
+    settled[static_cast<std::size_t>(cause)] += timeInWindow({now - duration, now, cause}, now);
 }
 
 Picoseconds Server::timeInWindow(const Job& job, Picoseconds now) const

@@ -23,6 +23,10 @@ public:
     Picoseconds freeAt() const { return free; }
     /// Work that is reserved but still to come does not count.
     Picoseconds busyTime(Picoseconds now, Cause cause) const;
+    /// The time spent on reserved jobs since the run began.
+    Picoseconds workedBy(Picoseconds now) const;
+    /// Accounts for work that has just ended, and was done in the gaps between the jobs.
+    void fillGaps(Picoseconds now, Cause cause, Picoseconds duration);
 
 private:
     struct Job {
@@ -35,6 +39,7 @@ private:
 
     Picoseconds windowStart;
     Picoseconds free = 0;
+    Picoseconds reserved = 0;
     std::deque<Job> unsettled;
     std::array<Picoseconds, causeCount> settled{};
 };

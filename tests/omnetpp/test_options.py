@@ -101,3 +101,11 @@ def test_a_change_in_a_library_that_another_loads_is_a_new_run(run):
     assert [run("load-libs = outer").json["simulated"] for _ in range(2)] == [1, 0]
     build("inner", "int constant(void) { return 2; }")
     assert run("load-libs = outer").json["simulated"] == 1
+
+
+def test_another_project_below_the_ini_files_folder_does_no_harm(run):
+    Path("Pair.ned").write_text(PAIR)
+    Path("other/lib").mkdir(parents=True)
+    Path("other/lib/Mine.ned").write_text("network Mine {}")
+    assert run("").json["simulated"] == 1
+    assert "does not match expected package" in run("network = Mine", base="", status=2).err

@@ -226,7 +226,8 @@ def run_campaign(
 ) -> Campaign:
     """Leaves the result files of the jobs' runs in `out`, simulating only what is not stored there.
 
-    A failed run does not stop the others: see `Campaign.failures` and `Campaign.check`.
+    A failed run does not stop the others: see `Campaign.failures` and `Campaign.check`. Where other
+    commands may use the folder, call this and read the results inside `holding(out)`.
     """
     if workers is not None and workers < 1:
         raise InputError(f"-j: {workers} is not a number of runs at once; leave it out for all cores")

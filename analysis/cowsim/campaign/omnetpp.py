@@ -35,7 +35,7 @@ from cowsim.errors import CowsimError, InputError
 from cowsim.files import read_text
 from cowsim.ini.runs import Run
 from cowsim.manifest import Manifest, resolve
-from cowsim.ned.library import NED_PATH_VARIABLES
+from cowsim.ned.library import NED_PATH_VARIABLES, Source
 from cowsim.resultfile import unquote
 
 _STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"')
@@ -44,6 +44,7 @@ _RUN = re.compile(r"^Run (\d+): (.*)$", re.MULTILINE)
 _VARIABLE = re.compile(r'\$(\w+)=((?:"(?:[^"\\]|\\.)*"|.)*?)(?=, \$|$)')
 _ON_INET = re.compile(r"^\tnetwork = cowsim_inet\.", re.MULTILINE)
 _DEADLOCK = re.compile(r"^<!> (deadlock .*?)(?: -- |\Z)", re.MULTILINE | re.DOTALL)
+_NOT_INPUT = re.compile(r", event #|Cannot write")  # an error while it runs, or of the disk
 _MISMATCH = re.compile(r"^<!> (Fingerprint mismatch.*)$", re.MULTILINE)
 
 
@@ -67,6 +68,19 @@ def _ned_files(folders: Iterable[Path]) -> list[Path]:
     """Through symbolic links too, which OMNeT++ follows and `Path.rglob` does not."""
     search = partial(glob.glob, "**/*.ned", recursive=True)
     return [folder / name for folder in folders for name in search(root_dir=folder)]
+
+
+def _nested_projects(home: Path, settings: str) -> list[str]:
+    """OMNeT++ refuses a subfolder whose files name no package. Lists those that the run does not need."""
+    sources = [Source(file) for file in _ned_files([home])]
+    root = [source.package for source in sources if source.path == home / "package.ned" and source.package]
+    words = set(re.findall(r"\w+", settings))
+    needed = [source.path for source in sources if source.package or words & source.headings.keys()]
+    folders = {source.path.parent for source in sources} - {
+        home,
+        *(up for path in needed for up in path.parents),
+    }
+    return sorted(".".join([*root, *folder.relative_to(home).parts]) for folder in folders)
 
 
 def _has_inet(ned_path: Iterable[Path]) -> bool:
@@ -100,6 +114,7 @@ class Invocation:
     libraries: Sequence[Path]
     ned_path: Sequence[Path]
     folder: Path  # the working folder
+    excluded_packages: Sequence[str] = ()
 
     def command(self, mirror: Mirror, own_options: Sequence[str], overrides: Sequence[str]) -> list[str]:
         command = [str(_opp_run()), "-u", "Cmdenv", "-s", "-f", str(mirror.place(self.ini_files[0]))]
@@ -111,6 +126,8 @@ class Invocation:
         # OMNeT++ resolves every NED type that it loads, and these extend INET's.
         if not _has_inet(self.ned_path):
             command += ["-x", "cowsim_inet"]
+        for package in self.excluded_packages:
+            command += ["-x", package]
         # Of two options with one key OMNeT++ takes the last, and an ini file the first.
         lines = (line.partition("=") for line in reversed(overrides))
         return [*command, *(f"--{key.strip()}={value.strip()}" for key, _, value in lines), *own_options]
@@ -147,7 +164,7 @@ class OmnetppTask(Task):
         outcome = Outcome(simulate_seconds=time.perf_counter() - start)
         message = _error_text(mirror.hide(done.stderr))
         deadlock = _DEADLOCK.search(done.stdout)
-        if done.returncode == 1 and ", event #" not in message:
+        if done.returncode == 1 and not _NOT_INPUT.search(message):
             raise InputError(message)
         if done.returncode != 0 or not (scratch / SCALARS).is_file():
             raise CowsimError(f"OMNeT++ {ending(done.returncode)} and left no results\n{message}".strip())
@@ -232,7 +249,8 @@ class OmnetppRun(PlannedRun):
         home = invocation.ini_files[0].parent
         folders = [*invocation.ned_path, *self._listed("ned-path", ";:")]
         if any(home.glob("*.ned")) and not any(map(home.is_relative_to, folders)):
-            invocation = replace(invocation, ned_path=[*invocation.ned_path, home])
+            nested = _nested_projects(home, self.settings)
+            invocation = replace(invocation, ned_path=[*invocation.ned_path, home], excluded_packages=nested)
             folders.append(home)
         inputs = file_digests(_ned_files(folders))
         loaded = filter(None, map(library_file, self._listed("load-libs", " ", loader_path())))

@@ -66,3 +66,13 @@ def test_what_cannot_apply_is_refused(cli, options, message):
 def test_a_rate_without_effect_is_named(cli):
     Path("links.csv").write_text("source,target,gbps\n0,1,200\n")
     assert "--fabric infiniband uses the topology's rates" in cli("routes links.csv").err
+
+
+def test_compare_ranks_the_routings_and_says_what_auto_chose(cli):
+    quick = "--seeds 2 --messages 1000 --set **.warmupFactor=100 --set **.resolution=0.1 -j 1"
+    rows = cli(f"compare ring:6 --fabric infiniband {quick} --json").json
+    found = {row["routing"]: row for row in rows}
+    assert found["AUTO"]["chosen_routing"] in ("DOR", "DFSSSP", "MIN", "LASH")
+    assert found["UPDN"]["rank"] > found["ADAPTIVE"]["rank"]
+    assert found["ADAPTIVE"]["route_bound"] is None
+    assert all(row["saturation_gbps"] == pytest.approx(8 * row["saturation"]) for row in rows)

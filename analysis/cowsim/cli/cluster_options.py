@@ -90,6 +90,8 @@ _SHARED = (
     _option("low_weights", str | None, None, "InfiniBand", 'Serve lanes by weight: "0:64,1:192".'),
     _option("high_weights", str | None, None, "InfiniBand", "Likewise, for lanes of high priority."),
     _option("high_limit", int | None, None, "InfiniBand", "4 KiB of high priority before a low packet."),
+    _option("fail", list[str], [], "InfiniBand", "A link or switch fails: 0-1@50us.", metavar="LINK@TIME"),
+    _option("reroute_after", str | None, None, "InfiniBand", "From a failure to new routes: 100us."),
     _option("set", list[str], [], "Hardware", "An ini line, as '**.poolSize=64KiB'.", metavar="KEY=VALUE"),
 )
 

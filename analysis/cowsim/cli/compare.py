@@ -48,7 +48,10 @@ def _print_summary(summary: list[Row], baseline: str | None) -> None:
         f"Network latency is at {summary[0]['low_load']:.4g} flits/ns/host, "
         f"{LOW_LOAD_SHARE:.0%} of {baseline or 'the weakest routing'}'s saturation."
     )
-    if math.isnan(summary[0]["route_bound"]):
+    for row in summary:
+        if row.get("chosen_routing"):
+            print(f"{row['routing']} chose {row['chosen_routing']}.")
+    if all(math.isnan(row[key]) for row in summary for key in ("route_bound", "lp_bound")):
         print("There are no bounds for this pattern: they assume destinations that are spread evenly.")
     elif math.isnan(summary[0]["lp_bound"]):
         print("There is no LP bound: the network is too large for it, or a warning says why.")

@@ -33,6 +33,8 @@ _ROWS = (
     ("ITBs used", "itbs_per_message", "", "per message"),
     ("fullest ITB pool", "pool_peak_bytes", "", "bytes"),
     ("dropped", "frames_dropped", "", "frames"),
+    ("dropped", "dropped", "", "messages"),
+    ("lanes used", "lanes_used", "", ""),
     ("PAUSEs", "pauses", "", "sent"),
 )
 _REMARKS = {
@@ -42,13 +44,18 @@ _REMARKS = {
 
 
 def _print_point(point: dict[str, Any]) -> None:
-    print(f"{point['routing']} on {point['hosts']} hosts, seed {point['seed']}: {point['state']}")
+    chosen = f" ({point['chosen_routing']})" if "chosen_routing" in point else ""
+    print(f"{point['routing']}{chosen} on {point['hosts']} hosts, seed {point['seed']}: {point['state']}")
     rows = (
         (label, point[key], point.get(interval, ""), unit)
         for label, key, interval, unit in _ROWS
         if key in point
     )
     print_table(["", "value", "+/- (95%)", "unit"], rows)
+    for failure in point.get("failures", ()):
+        later = failure["rerouted_ns"]
+        routes = "the run ended before new routes" if later is None else f"new routes at {later:,.0f} ns"
+        print(f"{failure['link']} failed at {failure['time_ns']:,.0f} ns; {routes}.")
     if point["state"] in _REMARKS:
         print(_REMARKS[point["state"]])
 

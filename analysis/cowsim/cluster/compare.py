@@ -31,7 +31,7 @@ from cowsim.outputs import refuse_overwriting
 from cowsim.resultfile import RunRecords
 from cowsim.routing import Algorithm, RouteAnalysis
 from cowsim.routing.bound import concurrent_flow
-from cowsim.routing.names import Routing
+from cowsim.routing.names import ADAPTIVE, Routing
 from cowsim.routing.survey import TopologySource
 
 BASELINE = "UD"
@@ -41,6 +41,7 @@ DEFAULT_SEEDS = 5
 MOST_SEEDS = 1000
 
 _EVENLY_SPREAD = {"uniform", "bursty", "all-to-all"}
+_ROUTE_KEYS = ("chosen_routing", "lanes_used")
 _LOW_LOAD_KEYS = ("latency_ns", "latency_ci95_ns", "state", "undelivered", "run")
 
 Routings = Sequence[Routing | Algorithm] | Mapping[str, Routing | Algorithm]
@@ -82,6 +83,8 @@ def labelled_routings(routings: Routings) -> dict[str, Routing | Algorithm]:
 class _Comparison:
     def __init__(self, bench: Experiment, routings: Routings, plan: ComparisonPlan) -> None:
         bench.reserve("routing", "load", "seed-set", "monitor.typename")
+        if bench.options.get("fail"):
+            raise InputError("--fail: a search needs a network that stays the same; use --failed-links")
         self.bench = bench
         self.plan = plan
         self.tables = {
@@ -147,6 +150,12 @@ class _Comparison:
         patterns = {value.strip('"').lower() for key, _, value in lines if key.endswith("pattern")}
         return patterns <= _EVENLY_SPREAD
 
+    def survey(self, routing: Routing, seed: int) -> RouteAnalysis:
+        if routing_label(routing) not in ADAPTIVE:
+            return self.bench.survey(routing, self.plan.size, seed)
+        # It has no routes to bound, and its runs have proved it. Any routing shows the network.
+        return replace(self.bench.survey("UPDN", self.plan.size, seed), throughput_bound=math.nan, root=None)
+
     def route_facts(self, surveys: Sequence[RouteAnalysis]) -> Row:
         """Means over the seed sets, as each draws its own routes."""
         bound = statistics.fmean(survey.throughput_bound for survey in surveys)
@@ -165,8 +174,7 @@ class _Comparison:
             raise InputError(f"{cause} load on this network, so there is nothing to compare")
         low_points = self.points("low", [(label, low_load) for label in self.tables])
         surveys = {
-            label: [self.bench.survey(table, self.plan.size, seed) for seed in self.seeds]
-            for label, table in self.tables.items()
+            label: [self.survey(table, seed) for seed in self.seeds] for label, table in self.tables.items()
         }
         any_survey = next(iter(surveys.values()))[0]
         lp_bound = None
@@ -188,6 +196,7 @@ class _Comparison:
                     **self.route_facts(surveys[label]),
                     "deadlocked": any(row["deadlocked"] for row in searches) or low["state"] == "deadlocked",
                     **bottleneck(links, network, runs[0]),
+                    **{key: low.get(key) for key in _ROUTE_KEYS if any(key in point for point in low_points)},
                     "low_load": low_load,
                     **{f"low_load_{key}": low[key] for key in _LOW_LOAD_KEYS},
                     "seed": self.seeds[0],

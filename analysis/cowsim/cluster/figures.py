@@ -38,7 +38,7 @@ def _latency_curves(findings: Findings) -> Figure:
         if math.isfinite(row["route_bound"]):
             axes.axvline(row["route_bound"], color=style["color"], linestyle=":", linewidth=1)
     notes = ["hollow: not steady"]
-    if math.isfinite(findings.summary[0]["route_bound"]):
+    if any(math.isfinite(row["route_bound"]) for row in findings.summary):
         notes.append("dotted: bound of the routes")
     if math.isfinite(findings.summary[0]["lp_bound"]):
         axes.axvline(findings.summary[0]["lp_bound"], color="grey", linestyle="--", linewidth=1)

@@ -7,6 +7,7 @@ from typing import Any
 
 from cowsim.cluster import settings
 from cowsim.cluster.experiment import experiment, read_run
+from cowsim.cluster.failures import failures_of
 from cowsim.cluster.loads import GBPS_PER_LOAD, parse_load
 from cowsim.cluster.settings import Options
 from cowsim.cluster.tables import table_files
@@ -55,6 +56,17 @@ def routing_label(routing: Routing | Algorithm) -> str:
     return getattr(routing, "__name__", "custom") if callable(routing) else routing_name(routing)
 
 
+def _routes_of(run: RunRecords) -> dict[str, Any]:
+    mapper = run.scalars_of("mapper")
+    found = {
+        "chosen_routing": next(
+            (name.removeprefix("chose:") for name in mapper if name.startswith("chose:")), ""
+        ),
+        "lanes_used": int(mapper.get("lanesUsed", 0)),
+    }
+    return {key: value for key, value in found.items() if value}
+
+
 def state_of(run: RunRecords) -> str:
     scalars = run.scalars_of("monitor")
     if not scalars.keys() >= {"state", *_COUNTS.values()}:
@@ -88,6 +100,8 @@ def point_of(run: RunRecords) -> dict[str, Any]:
         **{key: scalars.get(name, math.nan) for key, name in _MEASURES.items()},
         **{f"{key}_gbps": GBPS_PER_LOAD * scalars.get(_MEASURES[key], math.nan) for key in _LOADS},
         **{key: int(subnet[name]) for key, name in _ETHERNET_COUNTS.items() if name in subnet},
+        **_routes_of(run),
+        **failures_of(run),
         **origin_of(run),
     }
 

@@ -51,6 +51,8 @@ class Options(TypedDict, total=False):
     high_weights: str | None  # "0:4,1:8": lanes and their weights
     low_weights: str | None
     high_limit: int | None
+    fail: str | Sequence[str]  # "0-1@50us 5@1ms": links as in failed_links, or switches, and when
+    reroute_after: str | None  # "100us"
     pause: bool
     set: Sequence[str]  # ini lines; one that undoes another option is refused
     seed: int

@@ -26,7 +26,9 @@ ROUTINGS = (
 )
 BY_DESTINATION = ("AUTO", "UPDN", "MIN", "LASH", "DFSSSP", "FTREE", "DOR")
 """Those that InfiniBand's forwarding tables can hold. Most need lanes on a network with cycles."""
-ALL_ROUTINGS = (*ROUTINGS, "ECMP", *BY_DESTINATION)
+ADAPTIVE = ("ADAPTIVE", "VALIANT", "UGAL")
+"""Those that InfiniBand's switches carry out for each packet, so that there are no routes to list."""
+ALL_ROUTINGS = (*ROUTINGS, "ECMP", *BY_DESTINATION, *ADAPTIVE)
 _BY_UPPER_CASE = {name.upper(): name for name in ALL_ROUTINGS}
 _MAXLO = re.compile(r"UD_ITB_(\d{1,9}(?:\.\d+)?)", re.ASCII)
 

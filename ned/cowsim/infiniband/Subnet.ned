@@ -5,7 +5,7 @@ import cowsim.contract.Model;
 //
 // What all the switches and NICs of an InfiniBand network agree on. It has no events.
 //
-// Scalars: `dataLanes`, and `packetsDelivered` in the whole run.
+// Scalars: `dataLanes`, and the `packetsDelivered` and `packetsDropped` of the whole run.
 //
 simple Subnet extends Model
 {

@@ -1,5 +1,6 @@
 package cowsim.networks;
 
+import cowsim.infiniband.Failures;
 import cowsim.infiniband.Subnet;
 
 //
@@ -13,6 +14,7 @@ network InfinibandCluster extends Cluster
         cycle = 1ps;
         mapper.lanes = default(dataLanes > 0 ? dataLanes : 15);
         subnet.lanes = default(dataLanes);
+        tables.typename = default("InfinibandTables");
         switch[*].typename = default("InfinibandSwitch");
         host[*].routing = default("AUTO");
         host[*].nic.typename = default("InfinibandNic");
@@ -23,5 +25,8 @@ network InfinibandCluster extends Cluster
     submodules:
         subnet: Subnet {
             @display("p=70,345;is=s");
+        }
+        failures: Failures {
+            @display("p=70,415;is=s");
         }
 }

@@ -62,7 +62,7 @@ private:
     {
         for (int port = 0; port < static_cast<int>(node.ports.size()); ++port) {
             const Transmitter& out = node.ports[port].out;
-            if (node.ports[port].requestingLanes == 0 || out.leadsToHost())
+            if (node.ports[port].requestingLanes == 0 || out.needsNoCredits())
                 continue;
             for (int lane = 0; lane < node.lanes; ++lane) {
                 if (const LaneRequests& requests = node.requestsFor(port, lane); !requests.empty()) {

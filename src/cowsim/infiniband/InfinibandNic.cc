@@ -35,6 +35,7 @@ void InfinibandNic::initialize(Stage stage)
                              "detects contention from Myrinet's STOP signal, which InfiniBand lacks; UD_ITB "
                              "and UD_ITB_50 need no detector");
         hasLanes = subnet->lanesUsed() > 1;
+        steered = dynamic_cast<const SteeringSource*>(selector);
         connectPorts();
         pullFromSource(-1);
     }
@@ -111,8 +112,10 @@ void InfinibandNic::decide(Cycles now)
     const int count = static_cast<int>(ports.size());
     for (bool again = true; again;) {
         again = false;
+        if (subnet->reaches)
+            dropUnroutable(now);
         for (int index = 0; index < count; ++index)
-            again = (serve(now, index) && count > 1) || again;
+            again = (serve(now, index) && (count > 1 || subnet->reaches)) || again;
     }
     for (int index = 0; index < count; ++index)
         scheduleWake(now, index);
@@ -138,14 +141,15 @@ inline void InfinibandNic::takeArrivals(Cycles now, Port& port)
 /// A message takes its times from the packet that arrives last.
 inline void InfinibandNic::receiveTail(Cycles now, Port& port, WirePacket& packet)
 {
-    ++subnet->packetsDelivered;
     Packet& message = *packet.message;
     message.wireCycles = packet.wireCycles + port.cableIn + packet.duration;
     message.itbCycles = packet.itbCycles;
     message.itbs = packet.itbs;
-    bool damaged = false;
-    if (subnet->retire(packet, damaged))
-        deliver(now, message);
+    if (!subnet->retire(now, packet, false))
+        return;
+    if (packet.steering != nullptr)
+        message.route.flits = packet.ownRoute;
+    deliver(now, message);
 }
 
 void InfinibandNic::changePool(std::int64_t bytes)
@@ -158,12 +162,39 @@ void InfinibandNic::changePool(std::int64_t bytes)
         emit(poolSignal, static_cast<double>(poolBytes));
 }
 
+void InfinibandNic::fail(Cycles now, int port)
+{
+    ports[port].out.fail(now + 1);
+    context().schedule(now + 1, {PortTimer});
+}
+
+/// After a failure, the new routes may lead from no port to a message's destination.
+void InfinibandNic::dropUnroutable(Cycles now)
+{
+    const Route nowhere;
+    while (nextLocal != nullptr && nextLocal->created <= now) {
+        for (int index = 0; index < static_cast<int>(ports.size()); ++index)
+            if (localMayUse(index))
+                return;
+        LocalMessage local = *nextLocal;
+        local.route = &nowhere;
+        Packet& message = inject(now, local, 0);
+        tell(LogLevel::Info, local.id,
+             [&] { return "drops packet " + std::to_string(local.id) + ": no route is left"; });
+        source->pop();
+        pullFromSource(now);
+        lose(now, message);
+    }
+}
+
 inline bool InfinibandNic::localMayUse(int index) const
 {
     if (nextLocal == nullptr || !ports[index].works)
         return false;
     if (nextLocal->route != nullptr)
         return nextLocal->route->sourcePort == index;
+    if (subnet->reaches)
+        return subnet->reaches(host, index, nextLocal->destination);
     return ports.size() == 1 || mapper->portReaches(host, index, nextLocal->destination);
 }
 
@@ -232,6 +263,7 @@ inline bool InfinibandNic::beginMessage(Cycles now, int index)
     for (Port& each : ports)
         each.routedId.reset();
     port.message = &inject(now, local, index);
+    port.steering = steered != nullptr && port.message->route.flits.empty() ? &steered->steering() : nullptr;
     port.unsent = local.bytes;
     port.nextPart = 0;
     port.timeSent = 0;
@@ -254,6 +286,11 @@ inline void InfinibandNic::sendNextPart(Cycles now, int index)
     WirePacket& packet = *subnet->packets.acquire();
     packet.message = port.message;
     packet.whole = port.whole;
+    packet.steering = port.steering;
+    if (port.steering != nullptr) {
+        packet.ownRoute.clear();
+        packet.refusals = 0;
+    }
     packet.part = port.nextPart++;
     packet.step = route.flits.data();
     packet.routeEnd = packet.step + route.flits.size();
@@ -274,7 +311,13 @@ inline void InfinibandNic::sendNextPart(Cycles now, int index)
 inline void InfinibandNic::start(Cycles now, int index, WirePacket& packet, int lane)
 {
     ports[index].out.start(now, packet, lane);
-    context().send(index, {PacketDue, 0, &packet}, ports[index].peerHeadDelay);
+    if (!ports[index].out.isDown()) {
+        context().send(index, {PacketDue, 0, &packet}, ports[index].peerHeadDelay);
+        return;
+    }
+    tell(LogLevel::Info, packet.message->id,
+         [&] { return "drops " + packet.name() + ": the cable has failed"; });
+    subnet->retire(now, packet, true);
 }
 
 /// Leaves out messages that are created later: the source's own timer covers those.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cowsim/infiniband/Steering.h"
 #include "cowsim/infiniband/Subnet.h"
 
 #include <optional>
@@ -21,6 +22,7 @@ public:
     Transmitter& transmitter(int port) override { return ports[port].out; }
     std::int32_t laneBlocks() const override { return Transmitter::unlimited; }
     Cycles headDelay() const override { return 0; }
+    void fail(Cycles now, int port) override;
 
     void openWindow(Cycles now) override;
     void closeWindow(Cycles now) override;
@@ -41,6 +43,7 @@ private:
 
         Packet* message = nullptr; ///< the one that is partly sent
         Reassembly* whole = nullptr;
+        const Steering* steering = nullptr;
         Flits unsent = 0;
         int nextPart = 0;
         Cycles timeSent = 0; ///< that its earlier packets took on the link
@@ -56,6 +59,7 @@ private:
     void receiveTail(Cycles now, Port& port, WirePacket& packet);
     void changePool(std::int64_t bytes);
     void pullFromSource(Cycles now);
+    void dropUnroutable(Cycles now);
     bool localMayUse(int index) const;
 
     bool serve(Cycles now, int index);
@@ -74,6 +78,7 @@ private:
     std::vector<Port> ports;
     Subnet* subnet = nullptr;
     const LocalMessage* nextLocal = nullptr;
+    const SteeringSource* steered = nullptr;
     Cycles sourceWake = never;
     Cycles itbDelay = 0;
     std::int64_t poolBytes = 0;

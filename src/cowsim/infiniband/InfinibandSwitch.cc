@@ -21,6 +21,7 @@ void InfinibandSwitch::receive(Cycles now, int port, const Message& message)
         markDue(message.value);
         break;
     case ReadyTimer: request(*packet); break;
+    case SteerTimer: unrouted.push_back(packet); break;
     default: {
         Fifo& fifo = fifos[message.value];
         fifo.first = &fifo.behind.pop();
@@ -56,7 +57,8 @@ void InfinibandSwitch::decide(Cycles now)
     const bool alone = unrouted.size() == 1 && duePorts.empty();
     if (unrouted.size() > 1)
         std::sort(unrouted.begin(), unrouted.end(), [](const WirePacket* left, const WirePacket* right) {
-            return left->inputKey() < right->inputKey();
+            return std::pair(left->inputKey(), left->headArrived) <
+                   std::pair(right->inputKey(), right->headArrived);
         });
     for (WirePacket* packet : unrouted)
         if (route(now, *packet) && !(alone && startAtOnce(now, *packet)))
@@ -72,6 +74,8 @@ void InfinibandSwitch::decide(Cycles now)
 /// Takes the next step of the packet's route. True if the packet is ready now.
 inline bool InfinibandSwitch::route(Cycles now, WirePacket& packet)
 {
+    if (packet.step == packet.routeEnd && !steer(now, packet))
+        return false;
     packet.exit = *packet.step++;
     const Transmitter& out = ports[portOf(packet.exit)].out;
     requestsFor(portOf(packet.exit), laneOf(packet.exit)).waitingBlocks += packet.blocks;
@@ -87,6 +91,32 @@ inline bool InfinibandSwitch::route(Cycles now, WirePacket& packet)
     if (ready > now)
         context().schedule(ready, {ReadyTimer, 0, &packet});
     return ready <= now;
+}
+
+/// False if the packet has no next step yet. Those from its input then queue behind it.
+bool InfinibandSwitch::steer(Cycles now, WirePacket& packet)
+{
+    heldBack.resize(ports.size());
+    PacketQueue& held = heldBack[packet.inPort];
+    const std::size_t taken = packet.ownRoute.size();
+    if (held.first != &packet)
+        held.push(packet);
+    if (held.first != &packet)
+        return false;
+    packet.steering->steer(packet, *this);
+    if (packet.ownRoute.size() == taken) {
+        if (packet.refusals++ == 0)
+            tell(LogLevel::Detail, packet.message->id,
+                 [&] { return packet.name() + " waits for room on a shortest way"; });
+        context().schedule(now + packet.duration, {SteerTimer, 0, &packet});
+        return false;
+    }
+    held.pop();
+    if (!held.empty())
+        context().schedule(now + 1, {SteerTimer, 0, held.first});
+    packet.step = packet.ownRoute.data() + taken;
+    packet.routeEnd = packet.ownRoute.data() + packet.ownRoute.size();
+    return true;
 }
 
 /// The common case: a lone packet meets a free output that has its credits.
@@ -175,8 +205,12 @@ inline void InfinibandSwitch::start(Cycles now, WirePacket& packet)
     port.out.start(now, packet, lane);
     if (isTelling())
         tellStart(packet);
+    if (port.out.isDown()) {
+        subnet->retire(now, packet, true);
+        return;
+    }
     // A host needs the tail of its own packet, and the head of one in transit.
-    const bool endsThere = port.out.leadsToHost() && packet.step == packet.routeEnd;
+    const bool endsThere = port.out.needsNoCredits() && packet.step == packet.routeEnd;
     context().send(index, {PacketDue, 0, &packet}, endsThere ? packet.duration : port.peerHeadDelay);
 }
 
@@ -195,6 +229,12 @@ inline void InfinibandSwitch::freeInput(Cycles now, const WirePacket& packet, Cy
         if (!fifo.behind.empty())
             context().schedule(fifo.tailLeaves, {TailTimer, packet.inPort * lanes + packet.lane});
     }
+}
+
+void InfinibandSwitch::fail(Cycles now, int port)
+{
+    ports[port].out.fail(now + 1);
+    wakeAt(port, now + 1);
 }
 
 inline void InfinibandSwitch::wakeAt(int port, Cycles wake)

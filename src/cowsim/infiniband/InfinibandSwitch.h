@@ -2,6 +2,7 @@
 
 #include "cowsim/infiniband/LaneRequests.h"
 #include "cowsim/infiniband/LaneWeights.h"
+#include "cowsim/infiniband/Steering.h"
 #include "cowsim/infiniband/Subnet.h"
 #include "cowsim/net/SwitchNode.h"
 
@@ -11,7 +12,7 @@ namespace cowsim::infiniband {
 
 /// A virtual cut-through switch with lanes and credits. It hears of a packet one switch delay after its
 /// head, so a packet that meets no other costs one event.
-class InfinibandSwitch : public SwitchNode, public Node, public Measured {
+class InfinibandSwitch : public SwitchNode, public Node, public Measured, public OutputQueues {
 public:
     void initialize(Stage stage) override;
     void receive(Cycles now, int port, const Message& message) override;
@@ -24,6 +25,17 @@ public:
     Transmitter& transmitter(int port) override { return ports[port].out; }
     std::int32_t laneBlocks() const override;
     Cycles headDelay() const override { return switchDelay; }
+    void fail(Cycles now, int port) override;
+
+    int laneCount() const override { return lanes; }
+    std::int64_t load(int port, int lane) override { return ports[port].out.laneBlocks() - room(port, lane); }
+    std::int64_t room(int port, int lane) override
+    {
+        if (ports[port].out.isDown())
+            return -std::int64_t{Transmitter::unlimited};
+        return ports[port].out.creditsAt(context().now(), lane) - requestsFor(port, lane).waitingBlocks;
+    }
+    Random& random() override { return draws; }
 
     void openWindow(Cycles now) override;
     void closeWindow(Cycles now) override;
@@ -70,6 +82,7 @@ private:
 
     void arrive(Cycles now, int port, WirePacket& packet);
     bool route(Cycles now, WirePacket& packet);
+    bool steer(Cycles now, WirePacket& packet);
     bool startAtOnce(Cycles now, WirePacket& packet);
     void request(WirePacket& packet);
     void markDue(int port);
@@ -96,8 +109,10 @@ private:
     bool booksCredits = false;
     std::optional<LaneWeights> weights;
     std::vector<LaneWeights::State> weightStates;
-    std::vector<Fifo> fifos; ///< by input and lane
+    std::vector<Fifo> fifos;           ///< by input and lane
+    std::vector<PacketQueue> heldBack; ///< by input: those that the steering has yet to let in
     std::vector<PortStory> stories;
+    Random draws;
     std::int64_t portBuffer = 0;
     Cycles windowStart = 0;
 };

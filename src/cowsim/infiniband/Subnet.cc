@@ -15,7 +15,8 @@ COWSIM_MODEL(Subnet);
 
 const char* kindName(const Message& message)
 {
-    constexpr std::array<const char*, 6> names{"packet", "credits", "port", "ready", "tail", "source"};
+    constexpr std::array<const char*, 7> names{"packet", "credits", "port",  "ready",
+                                               "tail",   "steer",   "source"};
     return names.at(message.kind);
 }
 
@@ -38,6 +39,7 @@ void Subnet::initialize(Stage stage)
         everyCredit = context().boolParameter("sendEveryCredit") || context().hasDisplay();
         for (Node* node : findAll<Node>())
             node->join(*this);
+        endpoints = findAll<Endpoint>();
     } else if (stage == Stage::Discover)
         mapper = &find<HostDirectory>("<root>", "a mapper");
     else if (stage == Stage::Start && mapper->lanesUsed() > lanes())
@@ -68,6 +70,7 @@ void Subnet::finish()
 {
     context().recordScalar("dataLanes", lanes(), "");
     context().recordScalar("packetsDelivered", static_cast<double>(packetsDelivered), "");
+    context().recordScalar("packetsDropped", static_cast<double>(packetsDropped), "");
 }
 
 } // namespace cowsim::infiniband

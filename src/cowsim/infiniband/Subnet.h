@@ -8,7 +8,7 @@ namespace cowsim::infiniband {
 class Subnet;
 
 /// What cables carry, and the timers of switches and NICs.
-enum Kind : std::int16_t { PacketDue, CreditsDue, PortTimer, ReadyTimer, TailTimer, SourceTimer };
+enum Kind : std::int16_t { PacketDue, CreditsDue, PortTimer, ReadyTimer, TailTimer, SteerTimer, SourceTimer };
 
 const char* kindName(const Message& message);
 
@@ -38,6 +38,8 @@ public:
     virtual std::int32_t laneBlocks() const = 0;
     /// How long after a packet's head this node first needs to hear of it.
     virtual Cycles headDelay() const = 0;
+    /// At the end of a cycle: the port's cable carries no further packet.
+    virtual void fail(Cycles now, int port) = 0;
 };
 
 /// What all the switches and NICs of one fabric agree on, and the memory of its packets. It has no events.
@@ -60,24 +62,32 @@ public:
     /// end. Null without a cable. In Stage::Start.
     Node* connect(const Component& node, int port, Transmitter& transmitter) const;
 
-    /// Ends the life of a packet. True if it was the last of its message, which is then `damaged` or not.
-    bool retire(WirePacket& packet, bool& damaged)
+    /// Ends the life of a packet. True if its message is now complete, and the caller must deliver that.
+    bool retire(Cycles now, WirePacket& packet, bool dropped)
     {
+        ++(dropped ? packetsDropped : packetsDelivered);
         packets.release(&packet);
-        if (packet.whole == nullptr)
-            return true;
-        damaged = packet.whole->damaged = packet.whole->damaged || damaged;
-        if (--packet.whole->missing > 0)
-            return false;
-        reassemblies.release(packet.whole);
-        return true;
+        if (packet.whole != nullptr) {
+            dropped = packet.whole->damaged = packet.whole->damaged || dropped;
+            if (--packet.whole->missing > 0)
+                return false;
+            reassemblies.release(packet.whole);
+        }
+        if (dropped)
+            endpoints[packet.message->source]->lose(now, *packet.message);
+        return !dropped;
     }
+
+    /// Empty until new routes follow a failure. Then it says where they lead.
+    std::function<bool(int host, int port, int destination)> reaches;
 
     Pool<WirePacket> packets;
     Pool<Reassembly> reassemblies;
-    std::int64_t packetsDelivered = 0;
 
 private:
+    std::int64_t packetsDelivered = 0;
+    std::int64_t packetsDropped = 0;
+    std::vector<Endpoint*> endpoints; ///< by host
     const HostDirectory* mapper = nullptr;
     double defaultGbps = 0;
     std::int32_t largestPacket = 0;

@@ -69,6 +69,9 @@ void InfinibandSwitch::tellStart(const WirePacket& packet)
     stories.resize(ports.size());
     stories[portOf(packet.exit)] = {packet.name(), {}};
     tell(LogLevel::Detail, packet.message->id, [&] {
+        if (ports[portOf(packet.exit)].out.isDown())
+            return "drops " + packet.name() + ": the cable on output " + std::to_string(portOf(packet.exit)) +
+                   " has failed";
         return packet.name() + " gets output " + std::to_string(portOf(packet.exit)) + " on lane " +
                std::to_string(packet.lane) + ", for " + std::to_string(packet.duration) + " cycles";
     });

@@ -37,6 +37,7 @@ void InfinibandSwitch::configure()
     isFifo = queueing == "fifo";
     ports.resize(checkedPortCount(context()));
     configureWeights();
+    restart();
 }
 
 void InfinibandSwitch::configureWeights()
@@ -102,6 +103,7 @@ void InfinibandSwitch::restart()
         port.lastLane = -1;
     for (LaneRequests& waiting : requests)
         waiting.lastWinner = -1;
+    draws = randomStream("steering");
     std::fill(weightStates.begin(), weightStates.end(), LaneWeights::State{});
 }
 

@@ -15,8 +15,10 @@ std::string Transmitter::creditsText(Cycles now, int lanes) const
 
 std::string Transmitter::describe(Cycles now, int lanes) const
 {
+    if (down)
+        return "failed";
     const std::string state = busyUntil > now ? "sending" : lacksCredits ? "out of credits" : "idle";
-    if (leadsToHost())
+    if (needsNoCredits())
         return state + "; a host needs no credits";
     return state + "; credits " + creditsText(now, lanes) + " of " + std::to_string(capacity) + " a lane";
 }
@@ -27,8 +29,10 @@ void Transmitter::display(Context& context, int port, int lanes) const
         return;
     displayStopped(context, port, lacksCredits);
     context.displayLink(port, "tt", 0, describe(context.now(), lanes));
-    if (!leadsToHost()) {
-        context.displayLink(port, "t", 0, creditsText(context.now(), lanes));
+    if (down)
+        context.displayLink(port, "ls", 2, "d");
+    if (!needsNoCredits() || down) {
+        context.displayLink(port, "t", 0, down ? "failed" : creditsText(context.now(), lanes));
         context.displayLink(port, "t", 1, "l");
     }
 }

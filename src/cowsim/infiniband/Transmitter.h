@@ -26,8 +26,17 @@ public:
         credits.fill(laneBlocks);
     }
 
+    /// From now on it takes packets at its rate, without credits, and its owner drops them.
+    void fail(Cycles now)
+    {
+        connect(gbps, unlimited);
+        setStarved(now, false);
+        down = true;
+    }
+
+    bool isDown() const { return down; }
     bool connected() const { return gbps > 0; }
-    bool leadsToHost() const { return capacity == unlimited; }
+    bool needsNoCredits() const { return capacity == unlimited; }
     double rate() const { return gbps; }
     std::int32_t laneBlocks() const { return capacity; }
     Cycles freeAt() const { return busyUntil; }
@@ -49,11 +58,14 @@ public:
     void start(Cycles now, WirePacket& packet, int lane)
     {
         assert(now >= busyUntil && credits[lane] >= packet.blocks);
-        if (!leadsToHost())
+        if (!needsNoCredits())
             credits[lane] -= packet.blocks;
         setStarved(now, false);
-        meter.packetStarted(packet.duration);
         busyUntil = now + packet.duration;
+        if (!down) {
+            meter.packetStarted(packet.duration);
+            sendsUntil = busyUntil;
+        }
         packet.lane = static_cast<std::uint8_t>(lane);
     }
 
@@ -70,7 +82,7 @@ public:
 
     void addCredits(int lane, std::int32_t blocks)
     {
-        credits[lane] += blocks;
+        credits[lane] += down ? 0 : blocks;
         assert(credits[lane] <= capacity);
     }
 
@@ -127,14 +139,16 @@ private:
     }
 
     std::string creditsText(Cycles now, int lanes) const;
-    Cycles unsentAfter(Cycles now) const { return std::max<Cycles>(0, busyUntil - now - 1); }
+    Cycles unsentAfter(Cycles now) const { return std::max<Cycles>(0, sendsUntil - now - 1); }
 
     Cycles busyUntil = 0;
     Cycles firstBooked = never;
+    Cycles sendsUntil = 0; ///< as busyUntil, while the cable works
     double gbps = 0;
     LinkMeter meter;
     std::int32_t capacity = 0;
     bool lacksCredits = false;
+    bool down = false;
     std::uint8_t bookedCount = 0;
     std::array<Booking, 3> booked{};
     std::array<std::int32_t, maxLanes> credits{};

@@ -4,6 +4,8 @@
 
 namespace cowsim::infiniband {
 
+class Steering;
+
 /// What the packets of one message share, if it has several.
 struct Reassembly {
     int missing = 0;
@@ -30,6 +32,11 @@ struct alignas(cacheLine) WirePacket final : Payload {
     Cycles itbCycles = 0;
     int itbs = 0;
     int part = 0; ///< its place in the message, from 0
+
+    const Steering* steering = nullptr; ///< extends `ownRoute` whenever the steps run out in a switch
+    int nextSwitch = 0;                 ///< for the steering
+    int refusals = 0;                   ///< how often the steering has held it back
+    std::vector<RouteFlit> ownRoute;
 
     /// Orders the requests for an output.
     int inputKey() const { return inPort * (maxLanes + 1) + lane; }

@@ -52,16 +52,8 @@ void RouteMapper::initialize(Stage stage)
     }
 }
 
-void RouteMapper::discover()
+PortMap RouteMapper::cabling() const
 {
-    switchNodes = findAll<SwitchNode>();
-    hostNodes = findAll<HostNode>();
-    if (switchNodes.size() > mostSwitches)
-        throw std::invalid_argument("the network has " + std::to_string(switchNodes.size()) +
-                                    " switches, more than the limit of " + std::to_string(mostSwitches));
-    if (hostNodes.size() > mostHosts)
-        throw std::invalid_argument("the network has " + std::to_string(hostNodes.size()) +
-                                    " hosts, more than the limit of " + std::to_string(mostHosts));
     PortMap portMap =
         PortMap::explore(switchNodes, hostNodes, subnet() != nullptr ? subnet()->doubleParameter("gbps") : 0);
     for (const auto& [parameter, fail] : {std::pair("failedLinks", &PortMap::failLinks),
@@ -73,7 +65,20 @@ void RouteMapper::discover()
         }
     }
     portMap.keepLargestPart(context().boolParameter("largestComponent"));
-    graph = std::make_unique<RoutingGraph>(std::move(portMap));
+    return portMap;
+}
+
+void RouteMapper::discover()
+{
+    switchNodes = findAll<SwitchNode>();
+    hostNodes = findAll<HostNode>();
+    if (switchNodes.size() > mostSwitches)
+        throw std::invalid_argument("the network has " + std::to_string(switchNodes.size()) +
+                                    " switches, more than the limit of " + std::to_string(mostSwitches));
+    if (hostNodes.size() > mostHosts)
+        throw std::invalid_argument("the network has " + std::to_string(hostNodes.size()) +
+                                    " hosts, more than the limit of " + std::to_string(mostHosts));
+    graph = std::make_unique<RoutingGraph>(cabling());
     turns = std::make_unique<DependencyGraph>(*graph);
 
     if (const auto given = static_cast<int>(intParameter("root", -1, graph->switchCount() - 1)); given >= 0) {

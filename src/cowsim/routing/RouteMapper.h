@@ -74,6 +74,14 @@ public:
     /// After Stage::Verify: channels that can wait on each other; none if the routes are free of deadlock.
     const std::vector<int>& dependencyCycle() const { return cycle; }
 
+    /// The cables that work when the run starts.
+    PortMap cabling() const;
+    /// In Stage::Verify, after the mapper's own: computes and proves the hosts' tables anew for fewer
+    /// cables. Returns the plan's number, or throws std::invalid_argument with the cause.
+    std::size_t planRerouting(PortMap cables);
+    /// From now on the hosts use that plan's tables. Returns the network that they know.
+    const RoutingGraph& adoptRerouting(std::size_t number);
+
     const SwitchNode& switchNode(int at) const { return *switchNodes[at]; }
     const HostNode& hostNode(int host) const { return *hostNodes[host]; }
     const TableSelector& selectorOf(int host) const;
@@ -82,6 +90,11 @@ private:
     struct TableInUse {
         std::unique_ptr<RouteTable> table;
         std::vector<int> hosts;
+    };
+
+    struct Rerouting {
+        std::unique_ptr<RoutingGraph> graph;
+        std::map<std::string, std::unique_ptr<RouteTable>> tables;
     };
 
     void discover();
@@ -105,6 +118,7 @@ private:
     const RouteTable* baseline = nullptr;
     std::unique_ptr<DependencyGraph> turns;
     std::vector<int> cycle;
+    std::vector<Rerouting> reroutings;
 };
 
 } // namespace cowsim

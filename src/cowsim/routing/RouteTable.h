@@ -22,6 +22,13 @@ public:
     virtual std::vector<double> channelLoads() const { return {}; }
     /// The switch that its spanning tree grew from, if it has one.
     virtual std::optional<int> root() const { return std::nullopt; }
+
+    /// This table, or the one that has taken its place after a failure.
+    const RouteTable& current() const { return replacement != nullptr ? *replacement : *this; }
+    void replaceBy(const RouteTable& later) { replacement = &later; }
+
+private:
+    const RouteTable* replacement = nullptr;
 };
 
 /// The port of a destination with the least `length(port)`, among those that `start` reaches.

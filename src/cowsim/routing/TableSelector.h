@@ -24,7 +24,7 @@ public:
 
     void selectRoute(int destination, Flits payloadBytes, Route& route) final
     {
-        chooseTable(destination, payloadBytes).lookUp(host, destination, route);
+        chooseTable(destination, payloadBytes).current().lookUp(host, destination, route);
     }
 
     /// The tables that messages of this length take in a saturated network, for route listings and

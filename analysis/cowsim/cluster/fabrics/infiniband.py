@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from cowsim.cluster import settings
 from cowsim.cluster.fabrics.rated import RatedFabric, picoseconds
+from cowsim.cluster.failures import failure_assignments
 from cowsim.ini.description import Assignments, RunDescription
 
 MOST_LANES = 15
@@ -20,18 +21,21 @@ class Infiniband(RatedFabric):
         *RatedFabric.own_options,
         *("itb_cycles", "lanes", "queueing", "high_weights", "low_weights", "high_limit"),
         *("tables", "path_sls", "sl2vl"),
+        *("fail", "reroute_after"),
     )
     option_of_parameter: ClassVar[Mapping[str, str]] = {
         **RatedFabric.option_of_parameter,
+        "events": "--fail",
         "highLimit": "--high-limit",
         "highWeights": "--high-weights",
         "itbDelay": "--itb-cycles",
         "lanes": "--lanes",
         "lowWeights": "--low-weights",
         "queueing": "--queueing",
+        "rerouteDelay": "--reroute-after",
     }
     default_routing = "AUTO"
-    usual_routings = ("AUTO", "UPDN", "MIN", "UD_ITB")
+    usual_routings = ("AUTO", "UPDN", "UD_ITB", "ADAPTIVE")
     title = "InfiniBand"
     subnet_type = "cowsim.infiniband.Subnet"
 
@@ -43,6 +47,7 @@ class Infiniband(RatedFabric):
         given = self.options
         return {
             **super().hardware(),
+            **failure_assignments(given),
             "*.dataLanes": _whole("--lanes", given.get("lanes"), most=MOST_LANES),
             "**.nic.itbDelay": picoseconds("--itb-cycles", given.get("itb_cycles")),
             "*.switch[*].queueing": given.get("queueing"),

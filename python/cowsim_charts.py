@@ -140,6 +140,18 @@ def against_ud(config: str, y: str, x: str = "switches", panels: Sequence[str] =
     _show(rows, ["routing"], panels, draw, xlabel=x, ylabel=f"{y} / that of UD")
 
 
+def side_by_side(config: str, y: str, x: str, panels: Sequence[str] = ()) -> None:
+    """Each routing's scalar for each value of a variable, which need not be a number."""
+    found = _load(results.get_scalars, config, _MONITOR, [y])
+
+    def draw(axes: Axes, line: pd.DataFrame, style: Style) -> None:
+        means = line.groupby(x, sort=False)[y].mean()
+        axes.plot([str(place) for place in means.index], means, linestyle="none", **style)
+        axes.tick_params(axis="x", labelrotation=30)
+
+    _show(_runs(found), ["routing"], panels, draw, xlabel=x, ylabel=_title(found, y))
+
+
 def series(config: str, name: str, lines: Sequence[str] = (), panels: Sequence[str] = ()) -> None:
     """One of the monitor's vectors against time."""
     found = _load(results.get_vectors, config, _MONITOR, [f"{name}:vector"])

@@ -37,6 +37,7 @@ STUDIES: dict[str, str] = {
     "causes": "paper.causes",
     # Beyond the paper.
     "routings": "routings",
+    "lanes": "lanes",
     "gamma": "hosts.gamma",
     "elan4": "hosts.elan4",
     "multiedge": "hosts.multiedge",

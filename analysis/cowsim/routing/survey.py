@@ -192,10 +192,9 @@ def survey_routes(run: RunDescription, kernel: Kernel, out: Path | None = None) 
 
     `out` gets the routes as CSV, or as a forwarding file if its name ends in `.forwarding`.
     """
-    wanted: Assignments = {}
-    if out is not None:
-        is_forwarding = Path(out).suffix.lower() == ".forwarding"
-        wanted["**.mapper.forwardingFile" if is_forwarding else "**.mapper.routeFile"] = Path(out)
+    is_forwarding = out is not None and Path(out).suffix.lower() == ".forwarding"
+    key = "**.mapper.forwardingFile" if is_forwarding else "**.mapper.routeFile"
+    wanted = {key: None if out is None else Path(out)}
     found, warnings = run_survey(run, wanted, kernel)
     return RouteAnalysis(
         deadlock_free=not found["cycle"],

@@ -189,3 +189,16 @@ def test_cyclic_routes_deadlock_only_with_pause(cli, tmp_path):
 )
 def test_what_ethernet_cannot_do_is_refused(cli, options, cause):
     assert re.search(cause, cli(f"simulate ring:4 {options}", status=2).err)
+
+
+@pytest.mark.parametrize("transport", ["IdealTransport", "GammaStack"])
+def test_a_host_with_two_ports_fills_both(transport):
+    links = "".join(f"link h{host}:{rail} s{rail}:{host}\n" for host in (0, 1) for rail in (0, 1))
+    rails = (
+        f"cowsim-wiring 1\nswitch s0 ports=2\nswitch s1 ports=2\nhost h0 ports=2\nhost h1 ports=2\n{links}"
+    )
+    lines = f"""{STREAMS}*.topology = "net.wiring"
+        **.transport.typename = "{transport}"
+        *.host[0].app[0].peer = 1
+        **.messageSize = 3000000B"""
+    assert scalar(simulate(lines, rails), "throughput") == approx(2 * PAYLOAD_MBPS, rel=0.02)

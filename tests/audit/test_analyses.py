@@ -102,6 +102,13 @@ def test_a_cable_missing_from_a_tree_or_a_bundle_is_found():
     assert gaps(Channels(replace(ring, links=ring.links + doubled))) == [(*sorted(ring.links[0][:2]), 1, 2)]
 
 
+def test_only_the_cables_of_an_empty_leaf_are_detours():
+    network = channels_of("clos:3:2:1").topology
+    channels = Channels(replace(network, host_links=network.host_links[:2]))
+    spared = cabling.detours(channels, list(range(6)))
+    assert sorted(sorted(channels.cables[cable][:2]) for cable in spared) == [[2, 3], [2, 4]]
+
+
 def test_a_link_is_slow_only_beside_its_own_kind():
     network = channels_of("clos:4:2:2").topology
     links = [link._replace(gbps=200, rate="4xHDR") for link in network.links]

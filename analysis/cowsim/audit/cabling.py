@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csgraph, csr_matrix
 
 from cowsim.subnet.channels import Channels
 
@@ -106,6 +107,24 @@ def _gaps_in_bundles(channels: Channels) -> Iterator[Gap]:
     for usual, count in Counter(bundles.values()).most_common(1):
         if count >= _USUAL_BUNDLES * len(bundles):
             yield from (Gap(a, b, cables, usual) for (a, b), cables in bundles.items() if cables < usual)
+
+
+def detours(channels: Channels, cables: list[int]) -> list[int]:
+    """Those of these cables that are on no shortest path between hosts, and so are rightly spared."""
+    count, with_hosts = len(channels.topology.switches), np.unique(channels.leaf)
+    tails, heads = channels.tail[: channels.between], channels.head[: channels.between]
+    useful = np.isin(tails, with_hosts) & np.isin(heads, with_hosts)
+    links = csr_matrix((np.ones(len(tails)), (tails, heads)), (count, count))
+    for target in with_hosts:
+        if useful.reshape(-1, 2)[cables].any(axis=1).all():
+            break
+        distance = csgraph.shortest_path(links, unweighted=True, indices=target)
+        (closer,) = np.nonzero(distance[heads] < distance[tails])
+        passed = np.isin(np.arange(count), with_hosts)
+        for level in np.unique(distance[tails[closer]])[::-1]:
+            taken = closer[(distance[tails[closer]] == level) & passed[tails[closer]]]
+            useful[taken] = passed[heads[taken]] = True
+    return [cable for cable in cables if not useful[2 * cable : 2 * cable + 2].any()]
 
 
 def leaves(channels: Channels, tiers: list[int] | None) -> list[Leaf]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from cowsim.audit.cabling import detours
 from cowsim.audit.examination import Audit, Bandwidth
 from cowsim.audit.failures import Failure, Part
 from cowsim.subnet.channels import Channels, Reals
@@ -137,10 +138,8 @@ def _cables(audit: Audit) -> Iterator[Finding]:
             Severity.WARNING, f"Missing, to judge by like switches: {counted(missing, 'cable')}.", gaps
         )
     if idle:
-        with_hosts, tiers = set(channels.leaf.tolist()), audit.tiers or []
-        empty = {switch for switch, tier in enumerate(tiers) if tier == 0 and switch not in with_hosts}
-        spare = sum(bool(empty & set(channels.cables[cable][:2])) for cable in audit.idle)
-        cause = f", of which {spare} lead to leaves without hosts" if spare else ""
+        spare = len(detours(channels, audit.idle))
+        cause = f", of which {spare} are on no shortest path between hosts" if spare else ""
         severity = Severity.NOTE if spare == len(idle) else Severity.WARNING
         yield Finding(severity, f"Idle, on no route: {counted(len(idle), 'cable')}{cause}.", idle)
     rated = any(link.gbps for link in channels.cables)

@@ -26,11 +26,10 @@ function fillTable(parent, headings, rows) {
 const fabric = (() => {
   const { nodes, cables, switches, tiered } = data.fabric;
   const COLOURS = ["#d5d9de", "#a9c8e4", "#5fa2d1", "#f0c030", "#ee7d1e", "#b3122b"];
-  const MARK = "#9c1fd6", MOST_MATCHES = 30, MOST_LABELS = 400;
+  const MARK = "#9c1fd6", MOST_MATCHES = 30, MOST_LABELS = 400, MOST_POINTS = 2000;
   const map = byId("map");
   const everyNode = nodes.name.map((_, node) => node), everyCable = cables.a.map((_, cable) => cable);
-  const thickness = Math.min(2, Math.max(0.35, 25 / Math.sqrt(everyCable.length)));
-  const size = Math.min(14, Math.max(4, 110 / Math.sqrt(switches)));
+  const clamp = (value, least, most) => Math.min(most, Math.max(least, value));
   const bounds = (values) => values.reduce(([a, b], v) => [Math.min(a, v), Math.max(b, v)], [Infinity, -Infinity]);
   let layer = null, marked = {}, opened = null, ranges = rangesAround(everyNode);
 
@@ -55,14 +54,18 @@ const fabric = (() => {
     });
   }
 
-  function lines(chosen, line) {
-    const x = [], y = [], customdata = [];
-    for (const cable of chosen) {
-      x.push(nodes.x[cables.a[cable]], middles[cable][0], nodes.x[cables.b[cable]], null);
-      y.push(nodes.y[cables.a[cable]], middles[cable][1], nodes.y[cables.b[cable]], null);
-      customdata.push(cables.a[cable], -1 - cable, cables.b[cable], null);
-    }
-    return { mode: "lines", x, y, customdata, line: { simplify: false, ...line }, hoverinfo: "none" };
+  // One shape for many cables draws several times faster than a trace with gaps.
+  const shape = (paths, line, opacity = 1) => ({ type: "path", path: paths.join(""), line, opacity, layer: "below" });
+  const at = (node) => `${nodes.x[node]},${nodes.y[node]}`;
+  const paths = everyCable.map((cable) => {
+    const middle = middles[cable].map((value) => value.toFixed(6));
+    return `M${at(cables.a[cable])}L${middle}L${at(cables.b[cable])}`;
+  });
+  const pathsOf = (chosen = []) => chosen.map((cable) => paths[cable]);
+
+  function inside(node) {
+    const [[left, right], [bottom, top]] = ranges;
+    return nodes.x[node] > left && nodes.x[node] < right && nodes.y[node] > bottom && nodes.y[node] < top;
   }
 
   const points = (chosen, style) => ({
@@ -70,15 +73,13 @@ const fabric = (() => {
     customdata: chosen, hoverinfo: "none", ...style,
   });
 
-  // As many names as fit at this zoom, those of the marked nodes first.
-  function labels(first) {
+  // As many names as fit at this zoom.
+  function labels(candidates, size) {
     const [[left, right], [bottom, top]] = ranges, boxes = [], shown = [];
-    const inside = (node) => nodes.x[node] > left && nodes.x[node] < right && nodes.y[node] > bottom && nodes.y[node] < top;
-    const visible = everyNode.filter(inside);
-    const others = visible.length > MOST_LABELS ? visible.filter((node) => node < switches) : visible;
-    for (const node of new Set([...first.filter(inside), ...others])) {
+    for (const node of new Set(candidates)) {
       const x = (nodes.x[node] - left) / (right - left) * map.clientWidth, half = 3.4 * nodes.name[node].length + 4;
       const y = (nodes.y[node] - bottom) / (top - bottom) * map.clientHeight + (node < switches ? 14 : -9);
+      if (x < half || x + half > map.clientWidth) continue;
       if (boxes.some((box) => Math.abs(box.y - y) < 14 && Math.abs(box.x - x) < box.half + half)) continue;
       boxes.push({ x, y, half });
       shown.push(node);
@@ -98,26 +99,34 @@ const fabric = (() => {
 
   function draw() {
     const bins = COLOURS.map(() => []), steps = COLOURS.length - 1, ends = endsOf(marked);
+    const visible = everyNode.filter(inside), shownSwitches = visible.filter((node) => node < switches);
+    const near = everyCable.filter((cable) => inside(cables.a[cable]) || inside(cables.b[cable]));
+    const crowded = near.length > MOST_POINTS, size = clamp(110 / Math.sqrt(shownSwitches.length), 4, 14);
     for (const cable of everyCable) {
       const value = Math.max(layer.values[2 * cable], layer.values[2 * cable + 1]);
       bins[Math.min(steps, Math.ceil(steps * value / layer.top - 1e-6)) || 0].push(cable);
     }
-    const gaps = (marked.gaps ?? []).flatMap(([a, b]) => [a, b, null]);
-    const few = Math.max(1, Math.min(7, 60 / Math.sqrt(1 + (marked.cables ?? []).length)));
+    // The few hot cables of a large fabric must stand out among the many others.
+    const widthOf = (bin, i) => clamp((12 + 4 * i) / Math.sqrt(Math.min(near.length, i > 2 ? bin.length : Infinity)), 0.3, 1.4 + 0.4 * i);
+    const shapes = [
+      ...bins.map((bin, i) => shape(pathsOf(bin), { color: COLOURS[i], width: widthOf(bin, i) }, ends.length ? 0.5 : 1)),
+      shape(pathsOf(marked.cables), { color: MARK, width: clamp(12 / Math.sqrt(marked.cables?.length ?? 1), 1, 5) }, 0.6),
+      shape(pathsOf(layer.down), { color: "#000", width: 3, dash: "dot" }),
+      shape((marked.gaps ?? []).map(([a, b]) => `M${at(a)}L${at(b)}`), { color: MARK, width: 2.5, dash: "dash" }),
+    ].filter((made) => made.path);
+    const handles = crowded ? [] : near;
     const traces = [
-      ...bins.map((bin, i) => ({
-        ...lines(bin, { color: COLOURS[i], width: thickness * (0.7 + 0.2 * i) }), opacity: ends.length ? 0.45 : 1,
-      })),
-      { ...lines(marked.cables ?? [], { color: MARK, width: few }), opacity: 0.55 },
-      lines(layer.down ?? [], { color: "#000", width: 3, dash: "dot" }),
-      points(gaps, { mode: "lines", line: { color: MARK, width: 3, dash: "dash" }, hoverinfo: "skip" }),
-      points(everyNode.slice(switches), { marker: { size: Math.max(2.5, size / 2.5), color: "#57606a" } }),
-      points(everyNode.slice(0, switches), { marker: { size, symbol: "square", color: "#26384a" } }),
-      points(ends, { marker: { size: size + 6, symbol: "circle-open", color: MARK, line: { width: 2 } } }),
-      labels(ends),
+      {
+        mode: "lines", line: { width: 0 }, hoverinfo: "none", customdata: handles.map((cable) => -1 - cable),
+        x: handles.map((cable) => middles[cable][0]), y: handles.map((cable) => middles[cable][1]),
+      },
+      points(crowded ? [] : visible.slice(shownSwitches.length), { marker: { size: Math.max(3, size / 2.5), color: "#57606a" } }),
+      points(shownSwitches, { marker: { size, symbol: "square", color: "#26384a" } }),
+      points(ends.slice(0, MOST_POINTS), { marker: { size: size + 6, symbol: "circle-open", color: MARK, line: { width: 2 } } }),
+      labels([...ends.filter(inside), ...(visible.length > MOST_LABELS ? shownSwitches : visible)], size),
     ];
     const [xaxis, yaxis] = ranges.map((range) => ({ visible: false, range: [...range] }));
-    const layout = { xaxis, yaxis, margin: { l: 0, r: 0, t: 0, b: 0 }, showlegend: false, dragmode: "pan", hovermode: "closest" };
+    const layout = { xaxis, yaxis, shapes, margin: { l: 0, r: 0, t: 0, b: 0 }, showlegend: false, dragmode: "pan", hovermode: "closest" };
     return Plotly.react(map, traces, layout, { scrollZoom: true, displayModeBar: false, responsive: true, doubleClick: false });
   }
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
 from scipy.sparse import csgraph, csr_matrix
 
 from cowsim.audit.traffic import Routes, bisection, uniform_load, uniform_share
-from cowsim.subnet.channels import Channels, Flags, Reals
+from cowsim.subnet.channels import Channels, Flags, Reals, totals
 from cowsim.topology import Topology
 
 # Entries of the forwarding tables, and how many failures are tried up to that size.
@@ -92,7 +92,7 @@ def _estimates(channels: Channels, tiers: list[int] | None, load: Reals) -> dict
         return np.asarray(before - after)
 
     _, bundle = np.unique(tails.astype(np.int64) * count + heads, return_inverse=True)
-    bundle_gbps = np.bincount(bundle, gbps)[bundle]
+    bundle_gbps = totals(bundle, gbps)[bundle]
     of_switch = np.bincount(heads, lost(bundle_gbps) * gbps / bundle_gbps, count)
     # A switch's own hosts take their traffic with them.
     own = np.bincount(channels.leaf, channels.host_gbps, count)
@@ -104,8 +104,9 @@ def _estimates(channels: Channels, tiers: list[int] | None, load: Reals) -> dict
         distinct.setdefault((min(link.a, link.b), max(link.a, link.b), link.gbps), cable)
     estimates |= {Part(cable, None): float(of_cable[cable]) for cable in distinct.values()}
 
-    graph = channels.topology.to_networkx()
-    bridges = (Part(next(iter(graph[a][b])), None) for a, b in nx.bridges(graph))
+    graph: Any = channels.topology.to_networkx()
+    sole_cables: Any = nx.bridges(graph)
+    bridges = (Part(next(iter(graph[a][b])), None) for a, b in sole_cables)
     for part in chain(bridges, (Part(None, switch) for switch in nx.articulation_points(graph))):
         gone = float(own[~_surviving_switches(channels, part)].sum())
         estimates[part] = max(estimates[part], gone)

@@ -55,7 +55,7 @@ def _batches(rows: int, channels: Channels) -> Iterator[slice]:
 
 
 def _full_rate(channels: Channels, sources: Numbers, destinations: Numbers) -> Reals:
-    return np.minimum(channels.host_gbps[sources], channels.host_gbps[destinations])
+    return np.asarray(np.minimum(channels.host_gbps[sources], channels.host_gbps[destinations]))
 
 
 def shares(routes: Routes, sources: Numbers, destinations: Numbers) -> Reals:
@@ -87,9 +87,8 @@ def bisection(routes: Routes, members: Numbers, seed: int) -> Bisection:
 def uniform_load(routes: Routes, members: Numbers) -> Reals:
     """What is asked of each channel between switches, over its rate, if all send to all at full rate."""
     channels = routes.channels
-    return (
-        routes.carried(members, channels.host_gbps) / (len(members) - 1) / channels.gbps[: channels.between]
-    )
+    asked = routes.carried(members, channels.host_gbps) / (len(members) - 1)
+    return np.asarray(asked / channels.gbps[: channels.between])
 
 
 def uniform_share(load: Reals) -> float:

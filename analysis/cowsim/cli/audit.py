@@ -20,7 +20,7 @@ from cowsim.cli.output import print_json
 from cowsim.cluster.settings import Options
 from cowsim.cluster.tables import table_files
 from cowsim.outputs import refuse_overwriting
-from cowsim.pages.writing import page_in
+from cowsim.pages import page_in
 
 _OPTIONS = ("seed", "hosts_per_switch", "tables", "path_sls", "sl2vl", "gbps", "lanes")
 _QUIET_SECONDS = 2

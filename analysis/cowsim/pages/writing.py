@@ -5,19 +5,10 @@ from typing import Any
 
 import jinja2
 
-from cowsim.errors import InputError
 from cowsim.files import write_text
 from cowsim.pages.layout import node_places
 from cowsim.subnet.channels import Channels
 from cowsim.topology.tiers import tiers_of
-
-
-def page_in(folder: Path) -> Path:
-    """Refuses a folder that cannot take the page, before any work is done."""
-    page = folder / "report.html"
-    if page.is_dir() or not next(place for place in page.absolute().parents if place.exists()).is_dir():
-        raise InputError(f"--out: {page} cannot be written; give a folder")
-    return page
 
 
 def _drawing(channels: Channels) -> dict[str, Any]:

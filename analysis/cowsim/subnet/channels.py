@@ -16,6 +16,11 @@ Reals: TypeAlias = NDArray[np.floating[Any]]
 Flags: TypeAlias = NDArray[np.bool_]
 
 
+def totals(places: Numbers, weights: Reals, length: int = 0) -> Reals:
+    """The sum of the weights at each place."""
+    return np.bincount(places, weights, length).astype(float)
+
+
 class Channels:
     """A channel is one direction of a cable. The cables are `links`, then `host_links`.
 

@@ -22,7 +22,7 @@ _NUMBER = r"(0x[0-9a-f]{1,16}|\d{1,20})"
 
 
 def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.IGNORECASE | re.ASCII)
+    return re.compile(text, re.IGNORECASE)
 
 
 _TABLE = _pattern(rf"(?:Unicast\s+lids\b.*?\bguid|\w*dump_ucast_routes:\s+Switch)\s+{_GUID}")

@@ -134,8 +134,8 @@ def _levels(tracing: Tracing, addresses: Addresses, lids: list[int], file: Path)
             by_guid[guid].append(number)
     unset = dumps.LEVELS
     levels = bytearray([unset]) * count**2
-    for guid, lid, destination, level, line in dumps.read_path_levels(file):
-        sources = by_lid.get(lid or 0, ()) if guid is None else by_guid.get(guid, ())
+    for source_guid, lid, destination, level, line in dumps.read_path_levels(file):
+        sources = by_lid.get(lid or 0, ()) if source_guid is None else by_guid.get(source_guid, ())
         for end in by_lid.get(destination, ()):
             for source in sources:
                 if levels[source * count + end] not in (unset, level):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from cowsim.subnet.channels import Channels, Numbers, Reals
+from cowsim.subnet.channels import Channels, Numbers, Reals, totals
 
 _ITB, _HOST_PORT, _END = -1, -2, -3
 
@@ -70,6 +70,4 @@ class ListedRoutes:
         ports = np.bincount(self._host[members], minlength=len(self.channels.topology.hosts))
         count = np.isin(self._source, members) * ports[self._destination]
         weight = count * (1.0 if weights is None else weights[self._source])
-        return np.bincount(self._channel, weight[self._route], len(self.channels.head))[
-            : self.channels.between
-        ]
+        return totals(self._channel, weight[self._route], len(self.channels.head))[: self.channels.between]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cowsim.subnet.channels import Channels, Flags, Numbers, Reals
+from cowsim.subnet.channels import Channels, Flags, Numbers, Reals, totals
 
 LANES = 16
 DROPPING_LANE = 15
@@ -117,9 +117,9 @@ class Tracing:
         """For each entry, the members on its switch other than its destination."""
         leaf = self.channels.leaf
         weights = np.ones(len(leaf)) if weights is None else weights
-        senders = np.tile(np.bincount(leaf[members], weights[members], self._switches), (len(block), 1))
+        senders = np.tile(totals(leaf[members], weights[members], self._switches), (len(block), 1))
         senders[np.arange(len(block)), leaf[block]] -= weights[block]
-        return senders.ravel().astype(float)
+        return senders.ravel()
 
     def hops(self, sources: Numbers, destinations: Numbers) -> Numbers:
         """Cables between switches on each route; -1 if it does not arrive."""
@@ -128,7 +128,7 @@ class Tracing:
     def crossings(self, sources: Numbers, destinations: Numbers) -> tuple[Numbers, Numbers]:
         """A flow's index and a channel, for each channel of each route that arrives, hosts' too."""
         (flows,) = np.nonzero(self.hops(sources, destinations) >= 0)
-        channel = self.channels.injection[sources[flows]]
+        channel: Numbers = self.channels.injection[sources[flows]]
         steps = [(flows, channel)]
         while len(flows):
             channel = self._out[destinations[flows], self.channels.head[channel]]

@@ -100,10 +100,10 @@ public:
     /// When a starved port must look again, unless a message comes first.
     Cycles nextBookedCredits() const { return firstBooked; }
 
-    std::optional<PortReading> read(Cycles now, std::int64_t bufferBytes) const
+    /// The monitor takes its first reading before the port is connected.
+    PortReading read(Cycles now, std::int64_t bufferBytes) const
     {
-        return connected() ? std::optional(meter.read(now, unsentAfter(now), lacksCredits, bufferBytes))
-                           : std::nullopt;
+        return meter.read(now, unsentAfter(now), lacksCredits, bufferBytes);
     }
     void openWindow(Cycles now) { meter.open(now, unsentAfter(now), lacksCredits); }
     LinkUse closeWindow(Cycles now, Cycles length) const

@@ -202,3 +202,13 @@ def test_a_host_with_two_ports_fills_both(transport):
         *.host[0].app[0].peer = 1
         **.messageSize = 3000000B"""
     assert scalar(simulate(lines, rails), "throughput") == approx(2 * PAYLOAD_MBPS, rel=0.02)
+
+
+@pytest.mark.omnetpp
+@pytest.mark.parametrize("pause", ["", "--pause"])
+def test_an_overload_is_the_same_under_omnetpp(cli, pause):
+    line = f"simulate clos:2:2:3 --fabric ethernet --bytes 4000 --load 95% --port-buffer 8KiB {pause}"
+    line += " --messages 500 --set *.monitor.warmupFactor=50 --json"
+    embedded, omnetpp = cli(line).json, cli(line, "--kernel", "omnetpp").json
+    assert embedded["pauses" if pause else "frames_dropped"] > 0
+    assert {**omnetpp, "kernel": ""} == {**embedded, "kernel": ""}

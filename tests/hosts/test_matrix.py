@@ -24,12 +24,13 @@ HOSTS = {
     "multiedge": "multiedge",
     "elan4": "elan4",
     "calibrated": str(HERE / "calibrated.ini"),
+    "rdma": str(HERE / "rdma.ini"),
 }
-# Options, and for the torus a routing. UD_ITB_50 draws a route for each packet, and so reorders them.
+# Options, and for the torus a routing. UD_ITB_50 and ADAPTIVE choose for each packet, and so reorder.
 # Each link is slow enough for any one host to fill more than half of it.
 NETWORKS = {
     "myrinet": ({"fabric": "myrinet"}, "UD_ITB_50"),
-    "infiniband": ({"fabric": "infiniband", "gbps": 1}, "UD_ITB_50"),
+    "infiniband": ({"fabric": "infiniband", "gbps": 1}, "ADAPTIVE"),
     "ethernet": ({"fabric": "ethernet", "gbps": 1}, "ECMP"),
     "paused": ({"fabric": "ethernet", "gbps": 1, "pause": True}, "ECMP"),
 }

@@ -52,7 +52,7 @@ class RatedFabric(Fabric):
             raise InputError(f"--gbps: {error}") from None
         cables = (*topology.links, *topology.host_links)
         if self._gbps and all(cable.gbps for cable in cables):
-            _log.warning("--gbps has no effect: the topology gives every cable a rate of its own")
+            _log.warning("--gbps has no effect, nor a profile's rate: the topology gives every cable its own")
         if options.get("cable_cycles") is None and any(cable.cycles for cable in cables):
             _log.warning(
                 "the topology gives delays in cycles, and a cycle of %s is one picosecond", self.title

@@ -19,6 +19,7 @@ ROUTINGS = (
     "UD_ITB_50",
     "UD_ITB_DET",
     "UD_ITB_QUEUE",
+    "UD_ITB_STAGED",
     "DFS",
     "DFS_ITB",
     "SMART",

@@ -27,7 +27,7 @@ module Host like IHost
         selector: <default(routing)> like IPathSelector {
             @display("p=60,150");
         }
-        firmware: <default("ItbFirmware")> like IFirmware if typename != "" {
+        firmware: <default(routing == "UD_ITB_STAGED" ? "HoldingFirmware" : "ItbFirmware")> like IFirmware if typename != "" {
             @display("p=300,150");
         }
         nic: <default("Nic")> like INic {

@@ -36,6 +36,9 @@ module RouteTables like IRouteTables
         QUEUE: <default("QueuedPaths")> like IRoutingAlgorithm {
             @display("p=280,130");
         }
+        BALANCED: <default("BalancedItbPaths")> like IRoutingAlgorithm {
+            @display("p=390,130");
+        }
         UPDN: <default("UpDownByDestination")> like IRoutingAlgorithm {
             @display("p=60,290");
         }

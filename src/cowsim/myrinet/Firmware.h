@@ -43,6 +43,15 @@ public:
     /// The port is free, and nextReady() has come. Nothing lets the host's own message go first.
     virtual std::optional<Transit> reinject(Cycles now, int port, bool localWaits);
 
+    /// Whether the next three calls are wanted, which cost the NIC time for each of the host's own packets.
+    virtual bool pacesHost() const { return false; }
+    /// From which cycle the host may send a packet of its own.
+    virtual Cycles nextLocal() const { return 0; }
+    virtual void localLeaves(Cycles /*now*/, Packet& /*packet*/) {}
+    virtual void localArrived(Cycles /*now*/, const Packet& /*packet*/) {}
+    /// A new trial starts on an empty network.
+    virtual void restart() {}
+
     /// Finds room for a packet of `length` flits.
     virtual Placement store(Flits length) = 0;
     /// The tail of a packet in the pool has left.

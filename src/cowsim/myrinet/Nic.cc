@@ -44,6 +44,7 @@ void Nic::initialize(Stage stage)
         }
     } else if (stage == Stage::Start) {
         selectorObserves = selector->observesInjection();
+        firmwarePaces = firmware->pacesHost();
         pullFromSource(-1);
     }
 }
@@ -55,6 +56,8 @@ void Nic::restart(const BaselineRouter* standIn)
         if (port.outgoing == Outgoing::Local)
             port.outgoing = Outgoing::Nothing;
     Endpoint::restart(standIn);
+    firmware->restart();
+    heldUntil = 0;
     selectorObserves = baseline == nullptr && selector->observesInjection();
 }
 
@@ -178,6 +181,8 @@ inline void Nic::receiveFlit(Cycles now, int index)
         port.transitReady = firmware->nextReady(index);
     } else if (port.toArrive == 0 && port.incoming == Incoming::ForThisHost) {
         port.arriving->wireCycles += port.cableDelay + trailer + port.arriving->payloadBytes - 1;
+        if (firmwarePaces)
+            firmware->localArrived(now, *port.arriving);
         deliver(now, *port.arriving);
     } else if (port.toArrive == 0 && port.incoming == Incoming::IntoHostMemory) {
         firmware->tailArrived(now, index);
@@ -191,10 +196,19 @@ inline bool Nic::localMayUse(int index) const
            (nextLocal->route == nullptr || nextLocal->route->sourcePort == index);
 }
 
+bool Nic::isHeldBack(Cycles now)
+{
+    heldUntil = firmware->nextLocal();
+    if (heldUntil > now)
+        wakeAt(sourceWake, heldUntil, CycleTimer);
+    return heldUntil > now;
+}
+
 inline void Nic::takePacket(Cycles now, int index)
 {
     Port& port = ports[index];
-    const bool localWaits = localMayUse(index) && nextLocal->created <= now;
+    const bool localWaits =
+        localMayUse(index) && nextLocal->created <= now && !(firmwarePaces && isHeldBack(now));
     Packet* packet = port.transitReady <= now ? takeFromFirmware(now, index, localWaits) : nullptr;
     if (packet == nullptr) {
         if (!localWaits)
@@ -237,6 +251,9 @@ Packet& Nic::buildLocalPacket(Cycles now, int index)
 {
     Packet& packet = inject(now, *nextLocal, index);
     packet.wireLength = static_cast<Flits>(packet.route.flits.size()) + trailer + packet.payloadBytes;
+    packet.notice = 0;
+    if (firmwarePaces)
+        firmware->localLeaves(now, packet);
     if (isTelling() && packet.created < now)
         tell(LogLevel::Detail, packet.id, [&] {
             return "packet " + std::to_string(packet.id) + " has waited in the source queue since cycle " +
@@ -277,7 +294,7 @@ inline Cycles Nic::nextSendWake(int index) const
     const Cycles free = port.synced + port.toSend;
     const bool tailMatters =
         port.outgoing == Outgoing::FromPool || (port.outgoing == Outgoing::Local && selectorObserves);
-    if (tailMatters || (localMayUse(index) && nextLocal->created < free))
+    if (tailMatters || (localMayUse(index) && std::max(nextLocal->created, heldUntil) < free))
         return free;
     return std::max(free, port.transitReady);
 }

@@ -66,16 +66,19 @@ private:
     Packet& buildLocalPacket(Cycles now, int index);
     void sendFlit(int index);
     bool localMayUse(int index) const;
+    bool isHeldBack(Cycles now);
     Cycles nextSendWake(int index) const;
     void wakeAt(Cycles& timer, Cycles wake, Timer kind);
     std::string describePort(int index) const;
 
     bool selectorObserves = false;
+    bool firmwarePaces = false;
     bool onlyTailsDue = true; ///< in this cycle
     std::vector<Port> ports;
     Flits trailer = 0;
     const LocalMessage* nextLocal = nullptr;
     Cycles sourceWake = never;
+    Cycles heldUntil = 0; ///< by the firmware
     Firmware* firmware = nullptr;
     Cycles windowStart = 0;
 };

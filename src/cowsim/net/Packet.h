@@ -27,8 +27,9 @@ struct alignas(cacheLine) Packet final : Payload {
     int itbs = 0;
     int source = 0;
     int destination = 0;
-    std::uint32_t flow = 0; ///< see LocalMessage
-    std::int64_t id = 0;    ///< given by the traffic source
+    std::uint32_t flow = 0;  ///< see LocalMessage
+    std::uint8_t notice = 0; ///< a byte of the type field, from one Myrinet firmware to the next
+    std::int64_t id = 0;     ///< given by the traffic source
     Cycles created = 0;
     Cycles injected = 0;
     Payload* cargo = nullptr; ///< see LocalMessage

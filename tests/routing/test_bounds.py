@@ -55,7 +55,7 @@ def test_no_bound_is_given_past_the_limit():
     [
         ("random:10:3", 32, ROUTINGS),
         ("ring:5", 512, ["UD", "UD_ITB_DET", "UD_ITB_QUEUE"]),
-        *((seed, 100, [*ROUTINGS[seed:-1:4], "UD_ITB_QUEUE"]) for seed in range(4)),
+        *((seed, 100, [*ROUTINGS[seed:-2:4], "UD_ITB_QUEUE"]) for seed in range(4)),
     ],
 )
 def test_saturation_stays_under_the_bounds(tmp_path, network, size, routings):

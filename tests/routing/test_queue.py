@@ -58,7 +58,7 @@ def test_its_low_load_latency_is_uds(tmp_path):
 @pytest.mark.omnetpp
 @pytest.mark.parametrize("network", [NETWORK, awkward_network(1)], ids=["paper", "awkward"])
 def test_both_kernels_agree_on_the_new_routings(tmp_path, network):
-    routings = sweep(["DFS", "DFS_ITB", "SMART", "SMART_ITB", "UD_ITB_QUEUE"])
+    routings = sweep(["DFS", "DFS_ITB", "SMART", "SMART_ITB", "UD_ITB_QUEUE", "UD_ITB_STAGED"])
     lines = [routings, "**.source.load = 0.03", "*.mapper.searchRoot = true", "*.mapper.balance = true"]
     embedded, omnetpp = (
         run(tmp_path, network, *lines, *SHORT, kernel=kernel).wide("monitor").set_index("routing")

@@ -1,4 +1,4 @@
-"""Every routing beside the LP bound, and what UD_ITB_QUEUE gains and costs."""
+"""Every routing beside the LP bound, and what UD_ITB_QUEUE and UD_ITB_STAGED gain and cost."""
 
 import pandas as pd
 
@@ -6,12 +6,13 @@ from cowsim.report import Block, Claim, DataFile, Figure, Section, Table, Text
 from cowsim.report.style import new_figure, routing_style, series_style
 from cowsim.results import Results
 from cowsim.routing import ROUTINGS, lp_bound
-from cowsim.studies import Request, StudyPlan
+from cowsim.studies import Request, StudyPlan, staged
 from cowsim.studies.paper.points import STATES, job
 
 _QUEUE = "UD_ITB_QUEUE"
+_STAGED = "UD_ITB_STAGED"
 _PLAIN = f"{_QUEUE}, plain"
-_ORDER = [*(routing for routing in ROUTINGS if routing != _QUEUE), _PLAIN, _QUEUE]
+_ORDER = [*(routing for routing in ROUTINGS if routing not in (_QUEUE, _STAGED)), _PLAIN, _QUEUE, _STAGED]
 _PARTS = ("", "Plain", "Bounds", "LowLoad", "Costs", "CostsPlain")
 _CASE = ["bytes", "switches"]
 _NETWORK = [*_CASE, "topology"]
@@ -27,12 +28,15 @@ _COSTS = {
 
 
 def plan(request: Request) -> StudyPlan:
-    return StudyPlan([job("routings", f"Routings{part}", request) for part in _PARTS])
+    configs = [*(f"Routings{part}" for part in _PARTS), *staged.CONFIGS]
+    return StudyPlan([job("routings", config, request) for config in configs])
 
 
 def report(results: Results, request: Request) -> Section:
-    points = results.wide("monitor")
-    points["state"] = points["state"].map(STATES)
+    every = results.wide("monitor")
+    every["state"] = every["state"].map(STATES)
+    points = every[every["config"].str.startswith("Routings")].reindex(columns=every.columns.union(_NETWORK))
+    points = points.astype(dict.fromkeys(_NETWORK, int))
     part = points["config"].str.removeprefix("Routings").str.removesuffix("Quick")
     points.loc[part.str.endswith("Plain"), "routing"] = _PLAIN
     part = part.str.removesuffix("Plain")
@@ -43,6 +47,8 @@ def report(results: Results, request: Request) -> Section:
         blocks += _low_load(low_load)
     if not (costs := points[part == "Costs"]).empty:
         blocks += _costs(costs)
+    blocks += staged.blocks(every)
+    blocks.append(Text("The study `lanes` sets ITBs beside the virtual lanes of InfiniBand."))
     return Section("Every routing beside the LP bound", blocks)
 
 
@@ -59,10 +65,10 @@ def _with_bounds(searches: pd.DataFrame, results: Results) -> pd.DataFrame:
     return frame.merge(bounds, how="left").merge(common, how="left")
 
 
-def _pairs(frame: pd.DataFrame, measure: str, rival: str) -> "pd.Series[float]":
-    """UD_ITB_QUEUE's value over a rival's, for each network."""
-    values = frame.pivot(index=_NETWORK, columns="routing", values=measure).reindex(columns=[_QUEUE, rival])
-    return (values[_QUEUE] / values[rival]).dropna()
+def _pairs(frame: pd.DataFrame, measure: str, rival: str, ours: str = _QUEUE) -> "pd.Series[float]":
+    """Our routing's value over a rival's, for each network."""
+    values = frame.pivot(index=_NETWORK, columns="routing", values=measure).reindex(columns=[ours, rival])
+    return (values[ours] / values[rival]).dropna()
 
 
 def _spread(values: "pd.Series[float]", caption: str) -> Table:
@@ -142,6 +148,12 @@ def _low_load(points: pd.DataFrame) -> list[Block]:
     return [
         _spread(100 * (ratios - 1), f"Latency of {_QUEUE} above UD's at 20% of UD's saturation, in percent."),
         _claim(f"At low load and 32 bytes, {_QUEUE}'s latency is within 0.5% of UD's.", short, 0.995, 1.005),
+        _claim(
+            f"At low load, {_STAGED}'s latency is within 1% of UD's.",
+            _pairs(points, "latency", "UD", _STAGED),
+            0.99,
+            1.01,
+        ),
         DataFile(
             "routings-low-load.csv",
             points[[*_TRACE, "state", "undelivered", "pointLoad", "latency", "latencyCi95"]],

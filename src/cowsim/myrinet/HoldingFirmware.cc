@@ -18,6 +18,7 @@ public:
         pileDelay = cyclesParameter("pileDelay");
         holdTime = cyclesParameter("holdTime", 1);
         trickle = intParameter("trickle", 1, 1'000'000);
+        ownShare = intParameter("ownShare", 1, 1'000'000);
     }
 
     bool markerArrived(Cycles now, int port, Packet& packet, Flits length) override
@@ -33,7 +34,7 @@ public:
         if (piledUp)
             holdEnd = now + holdTime;
         // Or the host with the longest queue would never send.
-        if (localWaits && now < holdEnd)
+        if (localWaits && now >= hostsTurn)
             return std::nullopt;
         const std::optional<Transit> first = ItbFirmware::reinject(now, port, localWaits);
         passOn(now, *first->packet);
@@ -45,12 +46,14 @@ public:
 
     void localLeaves(Cycles now, Packet& packet) override
     {
-        trickleTurn = now + trickle * (packet.wireLength + std::int64_t{packetOverhead});
+        const Cycles linkTime = packet.wireLength + packetOverhead;
+        trickleTurn = now + trickle * linkTime;
+        hostsTurn = now + ownShare * linkTime;
         passOn(now, packet);
     }
 
     void localArrived(Cycles now, const Packet& packet) override { hear(now, packet); }
-    void restart() override { holdEnd = trickleTurn = 0; }
+    void restart() override { holdEnd = trickleTurn = hostsTurn = 0; }
 
 private:
     static constexpr Cycles wholeHold = 255;
@@ -73,6 +76,8 @@ private:
     Cycles pileDelay = 0;
     Cycles holdTime = 0;
     std::int64_t trickle = 0;
+    std::int64_t ownShare = 0;
+    Cycles hostsTurn = 0;
     Cycles holdEnd = 0;
     Cycles trickleTurn = 0;
 };

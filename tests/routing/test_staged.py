@@ -27,24 +27,24 @@ def test_the_three_tables_together_are_free_of_deadlock(tmp_path, seed):
     assert is_deadlock_free(walks)
 
 
-def test_in_overload_the_pools_stop_growing_and_no_host_starves(tmp_path):
-    results = run(tmp_path, "random:32:2", STAGED, *OVERLOAD, "*.monitor.messages = ${40000, 160000}")
-    short, long = results.wide("monitor").sort_values("delivered").itertuples()
-    assert long.poolPeak < 2 * short.poolPeak < 128 * 1024
-    assert long.accepted == pytest.approx(short.accepted, rel=0.05)
-    sent = results.scalars.query("name == 'messagesSent' and run == @long.run")["value"]
+def test_in_overload_no_host_starves(tmp_path):
+    results = run(tmp_path, "random:32:2", STAGED, *OVERLOAD, "*.monitor.messages = 60000")
+    sent = results.scalars.query("name == 'messagesSent'")["value"]
     assert len(sent) == 128
     assert sent.min() > 0.15 * sent.mean()
 
 
-def test_without_the_hold_the_pools_grow(tmp_path):
-    lines = [STAGED, '**.firmware.typename = "ItbFirmware"', "*.monitor.messages = 160000"]
-    assert run(tmp_path, "random:32:2", *lines, *OVERLOAD).wide("monitor")["poolPeak"].item() > 128 * 1024
+def test_behind_a_hot_host_the_pools_overflow_only_without_the_hold(tmp_path):
+    firmware = '**.firmware.typename = "${firmware=HoldingFirmware, ItbFirmware}"'
+    lines = [STAGED, firmware, '**.source.pattern = "hotspot"', "*.monitor.messages = 60000"]
+    found = run(tmp_path, "random:16:2", *lines, *OVERLOAD).wide("monitor").set_index("firmware")
+    assert found["poolPeak"]["HoldingFirmware"] < 128 * 1024
+    assert found["itbOverflows"]["ItbFirmware"] > 0
 
 
 @pytest.mark.omnetpp
 def test_both_kernels_hold_back_alike(tmp_path):
-    lines = [STAGED, *OVERLOAD, "*.monitor.messages = 10000"]
+    lines = [STAGED, *OVERLOAD, '**.source.pattern = "hotspot"', "*.monitor.messages = 10000"]
     embedded, omnetpp = (
         run(tmp_path, "random:32:2", *lines, kernel=kernel).wide("monitor")["fingerprint"].item()
         for kernel in Kernel

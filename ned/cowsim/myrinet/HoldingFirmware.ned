@@ -16,7 +16,7 @@ simple HoldingFirmware extends ItbFirmware like IFirmware
         @model(HoldingFirmware);
         int pilePackets = default(32); // so many waiting for one port are a pile,
         double pileDelay @unit(s) = default(250us); // if the first has been ready this long
-        double holdTime @unit(s) = default(50us); // how long a hold lasts once no pile renews it
+        double holdTime @unit(s) = default(400us); // how long a hold lasts once no pile renews it
         int trickle = default(32); // during a hold, a host's own packets take one part in this many of its link's time
         int ownShare = default(8); // up to one part in this many of its link's time, a host's own packets go first
 }

@@ -61,11 +61,16 @@ def test_routes_on_rails_are_read_back_and_bounded(tmp_path):
     assert lp_bound(network) == pytest.approx(2 * lp_bound(rails(range(5))), rel=1e-5)
 
 
-@pytest.mark.parametrize(("fabric", "load"), [("infiniband", 2)])
+@pytest.mark.parametrize(("fabric", "load"), [("myrinet", 0.005), ("infiniband", 2)])
 def test_rails_simulate_though_no_rail_has_all_hosts(fabric, load):
     network = rails({0, 1, 2, 3}, {2, 3, 4, 5}, {0, 1, 4, 5})
     point = api.simulate(network, "UD", load, messages=2000, fabric=fabric)
     assert point["accepted"].item() == pytest.approx(load, rel=0.1)
+
+
+def test_a_function_routes_each_rail():
+    network = rails(range(7), range(5))
+    assert analyse_routes(network, nx.shortest_path).minimal_fraction == pytest.approx(1)
 
 
 def test_hosts_without_a_common_rail_are_refused():

@@ -57,14 +57,19 @@ def write_route_table(topology: Topology, algorithm: Algorithm, path: Path) -> P
     for link in sorted(topology.host_links):
         cables[link.a].append(link)
     edge = sorted({link.b for link in topology.host_links})
+    rail = {switch: number for number, part in enumerate(topology.parts()) for switch in part}
     paths = {
         (first, last): ports.along(list(algorithm(graph, first, last)), first, last) if first != last else []
         for first in edge
         for last in edge
+        if rail[first] == rail[last]
     }
 
+    def ends(start: Link, destination: int) -> list[Link]:
+        return [cable for cable in cables[destination] if rail[cable.b] == rail[start.b]]
+
     def route(start: Link, destination: int) -> str:
-        end = min(cables[destination], key=lambda cable: len(paths[start.b, cable.b]))
+        end = min(ends(start, destination), key=lambda cable: len(paths[start.b, cable.b]))
         words = [choices[(start.a + destination) % len(choices)] for choices in paths[start.b, end.b]]
         return " ".join([f"@{start.a_port}"] * bool(start.a_port) + words + [str(end.b_port)])
 
@@ -72,5 +77,10 @@ def write_route_table(topology: Topology, algorithm: Algorithm, path: Path) -> P
         csv.write("source,destination,route\n")
         for source, starts in cables.items():
             others = (host for host in cables if host != source)
-            csv.writelines(f"{source},{host},{route(start, host)}\n" for host in others for start in starts)
+            csv.writelines(
+                f"{source},{host},{route(start, host)}\n"
+                for host in others
+                for start in starts
+                if ends(start, host)
+            )
     return Path(path)

@@ -192,8 +192,11 @@ inline void Nic::receiveFlit(Cycles now, int index)
 
 inline bool Nic::localMayUse(int index) const
 {
-    return nextLocal != nullptr && ports[index].works &&
-           (nextLocal->route == nullptr || nextLocal->route->sourcePort == index);
+    if (nextLocal == nullptr || !ports[index].works)
+        return false;
+    if (nextLocal->route != nullptr)
+        return nextLocal->route->sourcePort == index;
+    return ports.size() == 1 || mapper->portReaches(host, index, nextLocal->destination);
 }
 
 bool Nic::isHeldBack(Cycles now)

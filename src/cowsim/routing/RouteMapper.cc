@@ -292,7 +292,7 @@ void RouteMapper::warnOfIdleCables() const
     if (const int idle = names.empty() ? 0 : wastedCables(fabric(), used); idle > 0)
         context().warn("the routes of " + names + " leave " + std::to_string(idle) + " of the " +
                        std::to_string(fabric().channelCount() / 2) + " cables between switches idle; " +
-                       "--routing AUTO, or UD_ITB with --balance, may carry much more");
+                       "--routing AUTO may carry much more");
 }
 
 void RouteMapper::finish()

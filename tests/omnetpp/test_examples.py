@@ -17,6 +17,19 @@ def extension(tmp_path_factory):
 
 
 @pytest.mark.omnetpp
+def test_a_fabric_of_ones_own_carries_traffic_and_applications(tmp_path):
+    ini = built_example("fabric", tmp_path)
+    (file,) = run_omnetpp(Job(ini, "Torus"), tmp_path / "torus")
+    monitor = scalars(file, "monitor")
+    assert monitor["accepted"] == pytest.approx(0.02, rel=0.03)
+    link = 8 + 32 + 50  # header, payload and cable, in ns
+    assert monitor["wireTime"] == pytest.approx(link + monitor["switchVisitsPerMessage"] * (100 + link))
+    (file,) = run_omnetpp(Job(ini, "NetPipe"), tmp_path / "netpipe")
+    times = scalars(file, "host[0].app[0]")
+    assert times["oneWayTime[4096]"] - times["oneWayTime[1024]"] == pytest.approx(2 * 3072e-9)
+
+
+@pytest.mark.omnetpp
 def test_a_firmware_of_ones_own_changes_the_priority(tmp_path):
     folder = built_example("firmware", tmp_path).parent
     call(COWSIM_RUN, "-u", "Cmdenv", cwd=folder)

@@ -11,24 +11,6 @@ from topology.test_recognition import FILES, counts
 FABRICS = CORPUS.parent / "infiniband"
 shared = pytest.mark.skipif(not FABRICS.exists(), reason="the real InfiniBand fabrics are absent")
 
-LEAF = "{ SW Ports:28 SystemGUID:0a NodeGUID:00aa00000000000%d PortGUID:00aa00000000000%d VenID:2c9 {leaf-%s} LID:%04X PN:%02X }"  # noqa: E501
-BOX = "{ CA Ports:01 SystemGUID:0b NodeGUID:0b%d PortGUID:00bb00000000000%d VenID:2c9 {box%d HCA-1} LID:%04X PN:01 }"  # noqa: E501
-LST = "".join(
-    f"{a} {b} PHY=4x LOG=ACT SPD=50\n"
-    for a, b in (
-        (LEAF % (1, 1, "a", 1, 1), BOX % (1, 1, 1, 11)),
-        (BOX % (2, 2, 2, 12), LEAF % (2, 2, "b", 2, 1)),
-        (LEAF % (1, 1, "a", 1, 21), LEAF % (2, 2, "b", 2, 21)),
-    )
-)
-UP = "==( 4X 53.125 Gbps Active/  LinkUp)==>"
-ONE_LINE = f"""\
-0x00aa000000000001 "   leaf-a" 1  1[  ] {UP} 0x00bb000000000001 11  1[  ] "box1 HCA-1" ( )
-0x00aa000000000001 "   leaf-a" 1 21[  ] {UP} 0x00aa000000000002  2 21[  ] "leaf-b" ( )
-0x00aa000000000002 "   leaf-b" 2  1[  ] {UP} 0x00bb000000000002 12  1[  ] "box2 HCA-1" ( )
-0x00aa000000000002 "   leaf-b" 2  2[  ] ==(   Down/ Polling)==>      [  ] "" ( )
-"""
-
 
 def cables(network):
     """Each as its two ends, by description, port GUID, LID and InfiniBand's port number, and its rate."""
@@ -49,11 +31,10 @@ def cables(network):
 
 
 @pytest.mark.parametrize(
-    "text",
-    [(FILES / "iblinkinfo.txt").read_text(), (FILES / "ibnetdiscover-ports.txt").read_text(), LST, ONE_LINE],
-    ids=["iblinkinfo", "ports", "lst", "one line"],
+    "name", ["iblinkinfo.txt", "iblinkinfo-lines.txt", "ibnetdiscover-ports.txt", "subnet.lst"]
 )
-def test_each_listing_of_two_leaves(read, text):
+def test_each_listing_of_two_leaves(read, name):
+    text = (FILES / name).read_text()
     a, b = ("leaf-a", 0xAA000000000001, 1), ("leaf-b", 0xAA000000000002, 2)
     ends = [
         ((*a, 21), (*b, 21)),

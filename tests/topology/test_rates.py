@@ -3,10 +3,12 @@
 import pytest
 
 from cowsim.errors import InputError
+from cowsim.kernels import Kernel
 from cowsim.topology import load_topology
 from cowsim.topology.export import export_topology
 from cowsim.topology.rates import parse_rate
 from topology.samples import IBNET
+from topology.test_export import monitor_scalars
 
 
 @pytest.mark.parametrize(
@@ -57,3 +59,14 @@ def test_a_cable_runs_at_the_slower_of_its_two_ends(read, caplog):
 def test_bad_rates_in_a_wiring_file(read, options):
     with pytest.raises(InputError, match=r"network:4: .*(gbps|nanoseconds)"):
         read(f"cowsim-wiring 1\nswitch a\nswitch b\nlink a b {options}\n")
+
+
+@pytest.mark.parametrize("kernel", [Kernel.EMBEDDED, pytest.param(Kernel.OMNETPP, marks=pytest.mark.omnetpp)])
+def test_a_delay_in_time_comes_before_cycles_and_metres(tmp_path, kernel):
+    def run(name, cable, kernel):
+        (tmp_path / f"{name}.wiring").write_text(f"cowsim-wiring 1\nswitch a\nswitch b\nlink a b {cable}\n")
+        topology = f'*.topology = "../{name}.wiring"'
+        return monitor_scalars(tmp_path / name, kernel, "network = cowsim.networks.Cluster", topology)
+
+    timed = run("timed", "nanoseconds=100 cycles=3 metres=1 gbps=200 rate=4xHDR", kernel)
+    assert timed == run("counted", "cycles=16", Kernel.EMBEDDED) != run("short", "cycles=3", Kernel.EMBEDDED)

@@ -54,7 +54,7 @@ class Fabric:
 
     def end(self, is_host: bool, port: Address, description: str, line: int) -> End:
         """For listings with port GUIDs alone: those of one adapter rise with its port numbers."""
-        key = (description.strip(), port.guid - port.number) if is_host else port.guid
+        key = (*description.split(), port.guid - port.number) if is_host else port.guid
         self.node(key, port.guid, is_host, description, line).set_address(*port)
         return key, port.number
 

@@ -70,7 +70,7 @@ def _ports(text: str, draft: Draft) -> list[_Port]:
 
 
 def _side(guid: str, lid: str, number: str, description: str) -> _Side:
-    return _Side(Address(int(number), int(guid or "0", 16), int(lid)), description.strip())
+    return _Side(Address(int(number), int(guid or "0", 16), int(lid)), " ".join(description.split()))
 
 
 class _Peers:

@@ -15,7 +15,7 @@ from cowsim.topology.draft import Cable, Device, Draft
 from cowsim.topology.formats.attributes import read_rate
 from cowsim.topology.rates import Rate
 
-_OURS = {"cowsim.contract.ISwitch": False, "cowsim.myrinet.Host": True}
+_OURS = {"cowsim.contract.ISwitch": False, "cowsim.contract.IHost": True, "cowsim.myrinet.Host": True}
 _SWITCH_WORD = re.compile(r"switch|router|bridge|hub|crossbar", re.IGNORECASE)
 _HOST_WORD = re.compile(r"host|server|client|computer|terminal|endpoint|hca", re.IGNORECASE)
 _IMPORT = re.compile(r"\bimport\s+(\w+)\.")

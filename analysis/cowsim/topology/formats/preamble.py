@@ -8,6 +8,7 @@ from cowsim.topology.formats.headings import Columns, by_choice, by_headings, pl
 from cowsim.topology.formats.rows import Row, Sheet, number_in
 
 _MOST_TITLES = 4
+_UNIT = re.compile(r"[(\[][^\d,]*[)\]]|-?")
 _ROW_NUMBERS = ("id", "no", "nr", "index", "row", "cable", "link", "edge")
 
 
@@ -42,8 +43,13 @@ class Preamble:
                     self.draft.warn(f"took {' '.join(row.cells)[:40]!r} for headings", row.line)
                 # Sheets that were pasted together repeat their headings.
                 self.rows[:] = [other for other in self.rows[place:] if other.cells != row.cells]
+                self._drop_units()
                 return columns
         return None
+
+    def _drop_units(self) -> None:
+        if self.rows and all(map(_UNIT.fullmatch, self.rows[0].cells)):
+            self.draft.warn("took this row for units, and ignored them", self.rows.pop(0).line)
 
     def _heads(self, columns: Columns, place: int) -> bool:
         row, below = self.rows[place], self.rows[place + 1 :]

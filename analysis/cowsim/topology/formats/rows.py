@@ -2,17 +2,20 @@
 
 import csv
 import re
+import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
 from cowsim.topology.draft import Device, Draft
 
 _SEPARATORS = "\t;,| "
+# A row of only these is empty, or a line drawn under the headings.
+_RULES = '"-=+:'
 _SAMPLE_ROWS = 2000
-# numpy.savetxt writes 7 as 7.000000000000000000e+00. Without a point, 1e3 is a name.
-_NUMBER = re.compile(r"\d{1,24}(?:\.0+|\.\d{1,24}[eE][+-]\d\d)?", re.ASCII)
+# numpy.savetxt writes 7 as 7.000000000000000000e+00. Without a sign, 1e3 is a name.
+_NUMBER = re.compile(r"\d{1,24}(?:\.0+|(?:\.\d{1,24})?[eE][+-]\d\d)?", re.ASCII)
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
-_COMMENT_LINE = re.compile(rf'(?!{_SPREADSHEET_ERROR.pattern})(?:[#%]|//|"#\s)+')
+_COMMENT_LINE = re.compile(rf'(?!{_SPREADSHEET_ERROR.pattern})(?:[#%]|//|```|"#\s)+')
 _COMMENT_AT_END = re.compile(r"\s(?:#\s|#[^\d\s,;])")
 _SETTING = re.compile(r"[\w|]+ ?=")
 _DICTIONARY = re.compile(r"""[\s,;]"?\{(?=['}])""")
@@ -38,14 +41,14 @@ class Sheet(NamedTuple):
 def split(text: str, draft: Draft) -> Sheet:
     lines: list[tuple[int, str, dict[str, str] | None]] = []
     comments: list[tuple[int, str]] = []
-    for line, row in enumerate(map(str.strip, text.split("\n")), 1):
+    for line, row in enumerate(map(str.strip, unicodedata.normalize("NFKC", text).split("\n")), 1):
         if len(row) > csv.field_size_limit() // 2 or "\0" in row:
             draft.refuse("this is not a row of an edge list, and the file is in no other known format", line)
         if comment := _COMMENT_LINE.match(row):
             comments += [(line, row[comment.end() :].strip())] * (len(lines) < 2)
         elif _SETTING.match(row):
             draft.warn("passed over the lines that are settings, as name=value", line)
-        elif row.strip(_SEPARATORS + '"'):
+        elif row.strip(_SEPARATORS + _RULES):
             lines.append((line, *_without_ending(row)))
     separator = _separator([row for _, row, _ in lines[:_SAMPLE_ROWS]])
     rows = [Row(line, cells, more) for line, row, more in lines if (cells := _cells(row, separator))]

@@ -31,7 +31,7 @@ def _compose(text: str, draft: Draft) -> yaml.Node | None:
         for event in yaml.parse(text, yaml.BaseLoader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_NESTING:
-                draft.refuse(f"nested deeper than the limit of {MAX_NESTING}", event.start_mark.line + 1)
+                draft.refuse(f"nested deeper than the limit of {MAX_NESTING}", _line(event))
         root: yaml.Node | None = yaml.compose(text, yaml.BaseLoader)
     except yaml.MarkedYAMLError as error:
         draft.refuse(f"bad YAML: {error.problem}", error.problem_mark.line + 1 if error.problem_mark else 1)
@@ -71,8 +71,8 @@ def _record(node: yaml.Node, draft: Draft) -> dict[str, str]:
     return record
 
 
-def _line(node: yaml.Node | None) -> int:
-    return node.start_mark.line + 1 if node else 1
+def _line(item: yaml.Node | yaml.Event | None) -> int:
+    return item.start_mark.line + 1 if item and item.start_mark else 1
 
 
 def _sequence(node: yaml.Node | None, meaning: str, draft: Draft) -> list[yaml.Node]:

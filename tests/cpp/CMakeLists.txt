@@ -9,6 +9,11 @@ add_executable(cowsim-oracle oracle/main.cc)
 target_link_libraries(cowsim-oracle PRIVATE oracle cowsim_objects)
 add_custom_target(test-programs DEPENDS cowsim-oracle)
 
+# Built only by make fuzz, with clang.
+add_executable(cowsim-fuzz fuzz/Readers.cc)
+target_link_libraries(cowsim-fuzz PRIVATE cowsim_objects)
+target_link_options(cowsim-fuzz PRIVATE -fsanitize=fuzzer)
+
 if(GTest_FOUND)
     file(GLOB unit_sources CONFIGURE_DEPENDS *Test.cc)
     file(GLOB property_sources CONFIGURE_DEPENDS property/*.cc)

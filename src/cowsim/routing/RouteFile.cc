@@ -142,6 +142,8 @@ int parseHost(const std::string& cell, const RoutingGraph& fabric)
     return static_cast<int>(*host);
 }
 
+} // namespace
+
 std::unique_ptr<RouteTable> readRoutes(const RoutingGraph& fabric, LineReader& reader)
 {
     const auto [separator, columns] = readHeader(reader);
@@ -160,8 +162,6 @@ std::unique_ptr<RouteTable> readRoutes(const RoutingGraph& fabric, LineReader& r
     table->complete();
     return table;
 }
-
-} // namespace
 
 void writeRoutes(const RouteMapper& mapper, const std::string& file)
 {

@@ -7,6 +7,11 @@
 
 namespace cowsim {
 
+class LineReader;
+
+/// Reads the CSV source,destination,route. Throws std::invalid_argument for a fault in the current line.
+std::unique_ptr<RouteTable> readRoutes(const RoutingGraph& fabric, LineReader& reader);
+
 /// Writes the CSV source,destination,route from the table that each host uses most under load.
 void writeRoutes(const RouteMapper& mapper, const std::string& file);
 

@@ -151,22 +151,14 @@ def bounds(
     **options: Unpack[Options],
 ) -> pd.DataFrame:
     """A row a routing, with the keys of `cowsim routes --json` and `lp_bound`, for uniform traffic."""
-    keys = (
-        "deadlock_free",
-        "mean_hops",
-        "mean_itbs",
-        "minimal_fraction",
-        "throughput_bound",
-        "root",
-        "cycle",
-    )
     with experiment(topology, options) as bench:
         surveys = {
             label: bench.survey(routing, bytes, bench.seed)
             for label, routing in labelled_routings(_several(only_routing(routings, options))).items()
         }
     rows = [
-        {"routing": label, **{key: getattr(found, key) for key in keys}} for label, found in surveys.items()
+        {"routing": label, **found.figures(), "cycle": found.cycle, "chosen_routing": found.chosen}
+        for label, found in surveys.items()
     ]
     lp_bound = None
     with optional_extra("the LP bound"):

@@ -69,6 +69,8 @@ def simulate(
     pattern: str | None = None,
     record: PathLike | None = None,
     deliveries: PathLike | None = None,
+    precision: float | str | None = None,
+    flows: PathLike | None = None,
     **options: Unpack[Options],
 ) -> pd.DataFrame:
     """One row, with the keys of `cowsim simulate --json`. A deadlock is a `state`, not an exception."""
@@ -82,6 +84,8 @@ def simulate(
         pattern=pattern,
         record=_path(record),
         deliveries=_path(deliveries),
+        precision=precision,
+        flows=_path(flows),
     )
     return pd.DataFrame([point])
 

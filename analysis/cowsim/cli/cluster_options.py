@@ -27,8 +27,13 @@ Messages = Annotated[int | None, typer.Option(help="Deliveries to measure in a r
 Pattern = Annotated[
     str | None,
     typer.Option(
-        help="uniform (default), hotspot, bit-reversal, transpose, permutation, local, bursty, all-to-all."
+        help="uniform (default), hotspot, bit-reversal, transpose, permutation, local, bursty, all-to-all, "
+        "shift:K."
     ),
+]
+Precision = Annotated[
+    str | None,
+    typer.Option(metavar="N%", help="Run on until the latencies' intervals are this narrow, such as 2%."),
 ]
 RoutingName = Annotated[
     str | None,

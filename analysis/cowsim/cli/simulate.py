@@ -39,8 +39,20 @@ _ROWS = (
 )
 _REMARKS = {
     "saturated": "The queues grow, so only the accepted throughput is independent of the run's length.",
-    "too short": "The run cannot tell whether this point is steady; give more --messages.",
+    "too short": "The run cannot tell whether this point is steady, and its intervals may be wrong;\n"
+    "give more --messages, or --precision 5%.",
 }
+_FLOW_COLUMNS = {
+    "flow": "flow",
+    "source": "from",
+    "destination": "to",
+    "offered": "offered (flits/ns)",
+    "throughput": "throughput (flits/ns)",
+    "throughput_gbps": "(Gb/s)",
+    "latency_ns": "latency (ns)",
+    "total_latency_ns": "total (ns)",
+}
+_MOST_HOSTS_NAMED = 10
 
 
 def _print_point(point: dict[str, Any]) -> None:
@@ -58,6 +70,14 @@ def _print_point(point: dict[str, Any]) -> None:
         print(f"{failure['link']} failed at {failure['time_ns']:,.0f} ns; {routes}.")
     if point["state"] in _REMARKS:
         print(_REMARKS[point["state"]])
+    if behind := point["hosts_behind"]:
+        named = ", ".join(map(str, behind[:_MOST_HOSTS_NAMED])) + ", ..." * (len(behind) > _MOST_HOSTS_NAMED)
+        print(f"Hosts that fall behind ({len(behind)} of {point['hosts']}, the worst first): {named}")
+    if "flows" in point:
+        print()
+        print_table(
+            list(_FLOW_COLUMNS.values()), ([flow[key] for key in _FLOW_COLUMNS] for flow in point["flows"])
+        )
 
 
 @shared.with_shared_options
@@ -70,7 +90,11 @@ def command(
     ] = None,
     size: shared.Bytes = None,
     messages: shared.Messages = None,
+    precision: shared.Precision = None,
     pattern: shared.Pattern = None,
+    flows: Annotated[
+        Path | None, typer.Option(help="Send the flows of this CSV file: source,destination,rate,size.")
+    ] = None,
     record: Annotated[Path | None, typer.Option(help="Write the messages as a trace, for replay.")] = None,
     deliveries: Annotated[
         Path | None, typer.Option(help="Write each packet's cycles, as replay does.")
@@ -90,6 +114,8 @@ def command(
         pattern=pattern,
         record=record,
         deliveries=deliveries,
+        precision=precision,
+        flows=flows,
     )
     (print_json if as_json else _print_point)(point)
     if point["deadlock"]:

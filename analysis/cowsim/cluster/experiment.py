@@ -39,6 +39,8 @@ _RECORDING = {
     "*.switch[*].**.param-recording": False,
     "*.host[*].**.statistic-recording": False,
     "*.switch[*].**.statistic-recording": False,
+    "*.host[*].nic.messages*.scalar-recording": False,
+    "*.host[*].nic.received*.scalar-recording": False,
 }
 _SUBNET_ROUTES = "tables.forwarding"
 _PARAMETER = re.compile(r"\w+\.\S+\.(\w+):? ")

@@ -26,8 +26,10 @@ def _latency_curves(findings: Findings) -> Figure:
     for index, row in enumerate(findings.summary):
         points = [point for point in findings.curves if point["routing"] == row["routing"]]
         style = series_style(index)
+        # NaN breaks the line, so that only steady neighbours are joined.
         accepted, latency, interval = (
-            [point[key] for point in points] for key in ("accepted", "latency_ns", "latency_ci95_ns")
+            [point[key] if point["state"] == "steady" else math.nan for point in points]
+            for key in ("accepted", "latency_ns", "latency_ci95_ns")
         )
         handles.append(axes.errorbar(accepted, latency, interval, elinewidth=0.7, **style))
         unsteady = [
@@ -37,7 +39,7 @@ def _latency_curves(findings: Findings) -> Figure:
             axes.plot(*zip(*unsteady, strict=True), linestyle="", markerfacecolor="white", zorder=3, **style)
         if math.isfinite(row["route_bound"]):
             axes.axvline(row["route_bound"], color=style["color"], linestyle=":", linewidth=1)
-    notes = ["hollow: not steady"]
+    notes = ["hollow and unjoined: not steady"]
     if any(math.isfinite(row["route_bound"]) for row in findings.summary):
         notes.append("dotted: bound of the routes")
     if math.isfinite(findings.summary[0]["lp_bound"]):

@@ -1,6 +1,7 @@
 """One point: a routing at one load."""
 
 import math
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 from cowsim.cluster import settings
 from cowsim.cluster.experiment import experiment, read_run
 from cowsim.cluster.failures import failures_of
+from cowsim.cluster.flows import flow_assignments, flows_of
 from cowsim.cluster.loads import GBPS_PER_LOAD, parse_load
 from cowsim.cluster.settings import Options
 from cowsim.cluster.tables import table_files
@@ -50,6 +52,7 @@ _MEASURES = {
 }
 _ETHERNET_COUNTS = {"frames_dropped": "framesDropped", "pauses": "pausesSent"}
 _LOADS = ("offered", "accepted", "accepted_ci95")
+_HOST = re.compile(r"\.host\[(\d+)\]")
 
 
 def routing_label(routing: Routing | Algorithm) -> str:
@@ -89,6 +92,16 @@ def origin_of(run: RunRecords) -> dict[str, Any]:
     }
 
 
+def hosts_behind(run: RunRecords) -> list[int]:
+    """The hosts whose messages pile up, the worst first."""
+    growths = [
+        (-value, int(host[1]))
+        for item, value in zip(run.scalar_items, run.scalar_values, strict=True)
+        if item.name == "backlogGrowth" and (host := _HOST.search(item.module))
+    ]
+    return [host for _, host in sorted(growths)]
+
+
 def point_of(run: RunRecords) -> dict[str, Any]:
     """The monitor's scalars under the names of the JSON output."""
     state = state_of(run)
@@ -102,6 +115,8 @@ def point_of(run: RunRecords) -> dict[str, Any]:
         **{key: int(subnet[name]) for key, name in _ETHERNET_COUNTS.items() if name in subnet},
         **_routes_of(run),
         **failures_of(run),
+        "warmup_ns": scalars.get("windowStart", math.nan),
+        "hosts_behind": hosts_behind(run),
         **origin_of(run),
     }
 
@@ -127,14 +142,20 @@ def simulate_point(
     pattern: str | None,
     record: Path | None,
     deliveries: Path | None,
+    precision: float | str | None = None,
+    flows: Path | None = None,
 ) -> dict[str, Any]:
     """`deadlock` names the links that wait on each other, and is None if the run did not deadlock."""
     traffic = settings.traffic_assignments(size, pattern)
+    if flows:
+        traffic = flow_assignments(flows, {"--load": load, "--bytes": size, "--pattern": pattern})
     refuse_overwriting(
-        [topology, routing, *table_files(options)], [("--record", record), ("--deliveries", deliveries)]
+        [topology, routing, flows, *table_files(options)],
+        [("--record", record), ("--deliveries", deliveries)],
     )
     measurement = {
         **settings.message_assignments(messages),
+        **settings.precision_assignments(precision),
         **monitor_output("recordFile", "--record", record),
         **monitor_output("deliveryFile", "--deliveries", deliveries),
     }
@@ -142,7 +163,8 @@ def simulate_point(
         workload = {**traffic, **settings.load_assignments(parse_load(load, bench))}
         run = replace(bench.describe(routing), workload=workload, measurement=measurement)
         campaign = bench.run("simulate", {"Point": run})
-        point = point_of(read_run(campaign.files[0]))
+        records = read_run(campaign.files[0])
+        point = point_of(records) | ({"flows": flows_of(records)} if flows else {})
     del point["run"]  # its files are gone
     deadlock = str(campaign.deadlocks[0].error) if campaign.deadlocks else None
     changes = [f"{key} = {value}" for key, value in bench.given("routing")]

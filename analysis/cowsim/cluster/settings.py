@@ -82,6 +82,7 @@ OPTION_OF_PARAMETER = {
     "load": "--load",
     "messages": "--messages",
     "pattern": "--pattern",
+    "precision": "--precision",
     "recordFile": "--record",
     "root": "--root",
     "routing": "--routing",
@@ -232,6 +233,20 @@ def message_assignments(messages: int | None) -> Assignments:
     if messages is None:
         return {}
     return {"*.monitor.messages": whole_number("--messages", messages, least=1)}
+
+
+def precision_assignments(precision: float | str | None) -> Assignments:
+    """From "2%" or 0.02."""
+    if precision is None:
+        return {}
+    text = str(precision).strip()
+    try:
+        share = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        share = math.nan
+    if not 0 < share < 1:
+        raise InputError(f"--precision: {text[:40]!r} is not a share between 0 and 1, such as 2% or 0.02")
+    return {"*.monitor.precision": share}
 
 
 # The released forms.

@@ -1,5 +1,6 @@
 #include "cowsim/io/TextFile.h"
 #include "cowsim/kernel/Registry.h"
+#include "cowsim/net/TrafficSource.h"
 #include "cowsim/routing/DestinationRoutes.h"
 #include "cowsim/routing/RouteMapper.h"
 #include "cowsim/routing/TableSelector.h"
@@ -123,7 +124,13 @@ private:
 
     std::array<LengthShare, 2> lengthsOf(int host) const
     {
-        const Context& source = mapper->hostNode(host).context().componentsAt("^.source").at(0)->context();
+        const Component* model = mapper->hostNode(host).context().componentsAt("^.source").at(0);
+        const Context& source = model->context();
+        if (source.randomParameter("bytes") || source.randomParameter("longBytes")) {
+            const auto mean =
+                static_cast<Flits>(std::lround(dynamic_cast<const TrafficSource&>(*model).meanBytes()));
+            return {{{mean, 1}, {mean, 0}}};
+        }
         const double longShare = source.doubleParameter("longShare");
         return {{{static_cast<Flits>(source.intParameter("bytes")), 1 - longShare},
                  {static_cast<Flits>(source.intParameter("longBytes")), longShare}}};

@@ -109,7 +109,9 @@ void SyntheticSource::rewind(Cycles start, double load)
 double SyntheticSource::nextByInterval(Generator& from) const
 {
     from.time += interval(from.gaps) * intervalCycles;
-    return from.time < schedule.stop ? from.time : Arrivals::none;
+    if (from.time >= schedule.stop)
+        return Arrivals::none;
+    return from.time;
 }
 
 inline void SyntheticSource::draw(Generator& from, LocalMessage& message) const

@@ -27,7 +27,6 @@ from cowsim.resultfile import ResultFile, RunRecords
 from cowsim.routing import Algorithm, RouteAnalysis, write_route_table
 from cowsim.routing.names import Routing
 from cowsim.routing.survey import TopologySource, survey_routes
-from cowsim.subnet.channels import Channels
 from cowsim.topology import load_topology
 
 _log = logging.getLogger("cowsim")
@@ -119,6 +118,8 @@ class Experiment:
 
     @cached_property
     def _subnet_routes(self) -> Path:
+        from cowsim.subnet.channels import Channels  # needs numpy, which most commands do not load
+
         return write_as_routing(Channels(self.network), self.options, self.folder / _SUBNET_ROUTES)
 
     def table_of(self, routing: Routing | Algorithm) -> Routing:

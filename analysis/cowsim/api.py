@@ -69,6 +69,7 @@ def simulate(
     pattern: str | None = None,
     record: PathLike | None = None,
     deliveries: PathLike | None = None,
+    out: PathLike | None = None,
     precision: float | str | None = None,
     flows: PathLike | None = None,
     **options: Unpack[Options],
@@ -84,6 +85,7 @@ def simulate(
         pattern=pattern,
         record=_path(record),
         deliveries=_path(deliveries),
+        out=_path(out),
         precision=precision,
         flows=_path(flows),
     )

@@ -244,7 +244,7 @@ def _alternative(audit: Audit, export_command: str) -> Iterator[Finding]:
         severity, claim = Severity.WARNING, "is complete and has no credit loop"
     else:
         severity, claim = (
-            (Severity.WARNING, "would do better") if better else (Severity.OK, "would gain nothing much")
+            (Severity.WARNING, "would do better") if better else (Severity.OK, "would not do clearly better")
         )
     text = (
         f"Our best routing that OpenSM can load, {routing}, {claim}: {figures}. To write it: {export_command}"

@@ -1,5 +1,6 @@
 """`cowsim simulate`: one routing at one load."""
 
+import sys
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from cowsim.cli.output import print_json, print_table
 from cowsim.cluster.point import simulate_point
 from cowsim.cluster.settings import Options
 from cowsim.errors import DeadlockError
+from cowsim.pages import page_in
 
 _LOAD = "flits/ns/host"
 # Label, key, key of the interval, unit.
@@ -99,6 +101,9 @@ def command(
     deliveries: Annotated[
         Path | None, typer.Option(help="Write each packet's cycles, as replay does.")
     ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write report.html: the links and flows over time.")
+    ] = None,
     as_json: JsonOutput = False,
     *,
     options: Options,
@@ -114,9 +119,12 @@ def command(
         pattern=pattern,
         record=record,
         deliveries=deliveries,
+        out=out,
         precision=precision,
         flows=flows,
     )
     (print_json if as_json else _print_point)(point)
+    if out:
+        print(f"The report is {page_in(out)}", file=sys.stderr)
     if point["deadlock"]:
         raise DeadlockError(point["deadlock"])

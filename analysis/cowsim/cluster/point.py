@@ -19,6 +19,7 @@ from cowsim.ini.description import (
 )
 from cowsim.ini.writing import ini_lines
 from cowsim.outputs import refuse_overwriting
+from cowsim.pages import page_in
 from cowsim.resultfile import RunRecords
 from cowsim.routing import Algorithm, routing_name
 from cowsim.routing.names import Routing
@@ -144,14 +145,16 @@ def simulate_point(
     deliveries: Path | None,
     precision: float | str | None = None,
     flows: Path | None = None,
+    out: Path | None = None,
 ) -> dict[str, Any]:
     """`deadlock` names the links that wait on each other, and is None if the run did not deadlock."""
     traffic = settings.traffic_assignments(size, pattern)
     if flows:
         traffic = flow_assignments(flows, {"--load": load, "--bytes": size, "--pattern": pattern})
+    page = page_in(out) if out else None
     refuse_overwriting(
         [topology, routing, flows, *table_files(options)],
-        [("--record", record), ("--deliveries", deliveries)],
+        [("--record", record), ("--deliveries", deliveries), ("--out", page)],
     )
     measurement = {
         **settings.message_assignments(messages),
@@ -165,8 +168,13 @@ def simulate_point(
         campaign = bench.run("simulate", {"Point": run})
         records = read_run(campaign.files[0])
         point = point_of(records) | ({"flows": flows_of(records)} if flows else {})
-    del point["run"]  # its files are gone
-    deadlock = str(campaign.deadlocks[0].error) if campaign.deadlocks else None
-    changes = [f"{key} = {value}" for key, value in bench.given("routing")]
-    label = f"{routing_label(routing)} but {', '.join(changes)}" if changes else routing_label(routing)
-    return {"routing": label, **point, "deadlock": deadlock}
+        del point["run"]  # its files are gone
+        deadlock = str(campaign.deadlocks[0].error) if campaign.deadlocks else None
+        changes = [f"{key} = {value}" for key, value in bench.given("routing")]
+        label = f"{routing_label(routing)} but {', '.join(changes)}" if changes else routing_label(routing)
+        point = {"routing": label, **point, "deadlock": deadlock}
+        if page:
+            from cowsim.cluster.watching import watch  # it loads pandas
+
+            watch(bench, run, records, point, page)
+    return point

@@ -26,7 +26,8 @@ def node_places(topology: Topology, tiers: list[int] | None) -> Reals:
             drop = 0.25 if tiers[switch] else 0.45
             offsets = np.column_stack([0.8 * (turn - 0.5) / tiers.count(0), np.full(len(own), -drop)])
         else:
-            offsets = 0.28 * np.column_stack([np.cos(2 * np.pi * turn), np.sin(2 * np.pi * turn)])
+            angle = 2 * np.pi * turn + (len(own) % 4 != 0) * np.pi / 5  # off the axes, where cables run
+            offsets = 0.28 * np.column_stack([np.cos(angle), np.sin(angle)])
         hosts[own] = switches[switch] + offsets
     return np.vstack([switches, hosts])
 

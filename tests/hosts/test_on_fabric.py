@@ -114,3 +114,11 @@ def test_a_remote_get_crosses_a_fabric():
     """
     near, far = scalars(simulate(lines), "getTime[4]")
     assert abs(far - near) == approx(2 * (100e-9 + 49.2e-9))
+
+
+@pytest.mark.parametrize("profile", ["elan4", "gamma"])
+def test_a_failure_is_outlasted_unless_it_cuts_a_host_off(cli, profile):
+    line = f"netpipe {profile} --on ring:4 --fabric infiniband --between 0 4 --json"
+    line += ' --set **.sizes="20000" --set **.warmupRounds=0 --set **.rounds=1 --reroute-after 1ms'
+    assert 0.5e-3 < cli(line, "--fail", "0-1@10us").json[0]["seconds"] < 15e-3
+    assert "gives up on host 4" in cli(line, "--fail", "0:0@10us", status=2).err

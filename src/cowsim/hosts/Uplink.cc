@@ -141,6 +141,7 @@ void Uplink::submit(Parcel& parcel)
         if (before != nullptr)
             before->follower = &parcel;
     }
+    parcel.firstLoss = never;
     parcel.piecesMissing = 0;
     for (std::int64_t left = parcel.payloadBytes; left > 0 || parcel.piecesMissing == 0;) {
         const auto bytes = static_cast<Flits>(recovers ? std::min(left, pieceBytes) : left);
@@ -190,11 +191,25 @@ void Uplink::pieceLost(const Packet& packet)
         card.parcelLost(*parcel);
         return;
     }
-    part.atFromOutside(part.now() + resendDelay, packet.id, "resend",
+    part.atFromOutside(part.now() + waitAfterLoss(*parcel), packet.id, "resend",
                        [this, parcel, bytes = packet.payloadBytes] {
                            ++resent;
                            submit({parcel, bytes, part.now(), false, true});
                        });
+}
+
+/// Frames are dropped by full buffers, which drain. Other fabrics drop only where a link has failed, and
+/// that may be for good.
+Picoseconds Uplink::waitAfterLoss(Parcel& parcel) const
+{
+    if (pieceBytes < largestPayload)
+        return resendDelay;
+    parcel.firstLoss = std::min(parcel.firstLoss, part.now());
+    const Picoseconds outage = part.now() - parcel.firstLoss;
+    if (outage > toPicoseconds(100))
+        throw InputError(part.context().path(), "gives up on host " + std::to_string(parcel.destination) +
+                                                    ": the fabric has dropped a packet for it for 100 s");
+    return std::max(resendDelay, outage / 8);
 }
 
 void Uplink::pieceArrived(const Packet& packet)

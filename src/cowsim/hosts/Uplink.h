@@ -32,6 +32,7 @@ private:
 
     Uplink* sender = nullptr;
     Picoseconds dueAt = 0; ///< when the NIC took its end, and then when an empty network would deliver it
+    Picoseconds firstLoss = never;
     std::int64_t piecesMissing = 0;
     Parcel* follower = nullptr; ///< the next one to the same host
     bool follows = false;       ///< an earlier one to that host is under way
@@ -91,6 +92,7 @@ private:
     void submit(const Piece& piece);
     void pieceTaken();
     void pieceLost(const Packet& packet);
+    Picoseconds waitAfterLoss(Parcel& parcel) const;
     void pieceArrived(const Packet& packet);
     void handOverInOrder(Parcel* parcel);
     void handOver(Parcel& parcel);

@@ -8,7 +8,8 @@ COWSIM_MODEL(FrameProtocol);
 
 namespace {
 constexpr int longestBackoff = 64;
-}
+constexpr int mostTimeouts = 1000;
+} // namespace
 
 void FrameProtocol::initialize(Stage stage)
 {
@@ -222,6 +223,10 @@ void FrameProtocol::watchForTimeout(Connection& connection)
     at(std::min(connection.resendAt, now() + resendTimeout), "resend timer", [this, &connection] {
         connection.resendTimerSet = false;
         if (connection.sent.size() > 0 && now() >= connection.resendAt) {
+            if (++connection.timeoutsInARow > mostTimeouts && onFabric())
+                throw InputError(context().path(), "gives up on host " + std::to_string(connection.peer) +
+                                                       " after " + std::to_string(mostTimeouts) +
+                                                       " timeouts in a row");
             connection.timeout = std::min(2 * connection.timeout, longestBackoff * resendTimeout);
             connection.resendAt = now() + connection.timeout;
             resend(connection, connection.sent.expire());
@@ -253,6 +258,7 @@ void FrameProtocol::process(int nic, const Frame& frame)
     resend(connection, connection.sent.acknowledge(frame.acknowledgement));
     if (connection.sent.size() < outstanding) {
         connection.timeout = resendTimeout;
+        connection.timeoutsInARow = 0;
         connection.resendAt = now() + resendTimeout;
         fillWindow(connection);
     }

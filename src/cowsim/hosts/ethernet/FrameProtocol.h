@@ -25,6 +25,7 @@ private:
         SendWindow sent;
         std::size_t queued = 0; ///< frames that are due, and have not left a NIC
         Picoseconds timeout = 0;
+        int timeoutsInARow = 0;
         Picoseconds resendAt = 0;
         bool resendTimerSet = false;
 

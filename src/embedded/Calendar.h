@@ -168,6 +168,9 @@ private:
         for (Cycles span = std::max(spanOf(horizon), end - 2); span < end; ++span)
             for (Event *event = spans.take(span), *next = nullptr; event != nullptr; event = next) {
                 next = event->next;
+                // In a large network both are long out of the cache.
+                __builtin_prefetch(event->target);
+                __builtin_prefetch(event->payload);
                 cycles.append(event->at, event);
             }
         horizon = end * spanLength;

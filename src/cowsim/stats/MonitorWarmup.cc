@@ -15,6 +15,8 @@ constexpr Cycles crossingsToWarmUp = 4;
 constexpr Cycles warmupLeeway = 16;
 /// Only a large network delivers this many in a warm-up, and they tell well whether it has settled.
 constexpr std::int64_t plentyOfMessages = 500'000;
+/// With more, that many are delivered long before the shortest usual warm-up ends, so it is reviewed sooner.
+constexpr std::size_t manyHosts = 30'000;
 
 std::string inMicroseconds(double seconds)
 {
@@ -50,7 +52,7 @@ void Monitor::planWarmup(Cycles now)
         // Values are emitted as the window opens, and kernels drop those from before warmup-period.
         warmupEnd = period == 0 ? now : std::max(now + period, period);
     } else if (watchesSettling && !isSetByUser(context(), "warmupFactor"))
-        warmupEnd = now + std::max<Cycles>(1, usual / warmupLeeway);
+        warmupEnd = now + std::max<Cycles>(1, usual / warmupLeeway / (nics.size() > manyHosts ? 8 : 1));
     else
         warmupEnd = now + usual;
 }

@@ -69,8 +69,8 @@ def test_a_rate_without_effect_is_named(cli):
 
 
 def test_compare_ranks_the_routings_and_says_what_auto_chose(cli):
-    quick = "--seeds 2 --messages 1000 --set **.warmupFactor=100 --set **.resolution=0.1 -j 1"
-    rows = cli(f"compare ring:6 --fabric infiniband {quick} --json").json
+    quick = "--seeds 4 --messages 1000 --set **.warmupFactor=100 --set **.resolution=0.05 -j 1"
+    rows = cli(f"compare ring:8 --fabric infiniband --routing AUTO,UPDN,ADAPTIVE {quick} --json").json
     found = {row["routing"]: row for row in rows}
     assert found["AUTO"]["chosen_routing"] in ("DOR", "DFSSSP", "MIN", "LASH")
     assert found["UPDN"]["rank"] > found["ADAPTIVE"]["rank"]

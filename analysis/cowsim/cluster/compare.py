@@ -14,6 +14,7 @@ from cowsim.cluster.findings import (
     Findings,
     Row,
     bottleneck,
+    carries_more,
     link_rows,
     saturation_interval,
     search_row,
@@ -206,9 +207,8 @@ class _Comparison:
             )
             all_searches += searches
             all_links += links
-        carried = [0 if math.isnan(row["saturation"]) else row["saturation"] for row in summary]
-        for row, own in zip(summary, carried, strict=True):
-            row["rank"] = 1 + sum(other > own for other in carried)
+        for row in summary:
+            row["rank"] = 1 + sum(carries_more(other, row) for other in summary)
         curves = self.curves(summary) if self.plan.curves else []
         return Findings(network, summary, all_searches, curves, all_links, self.deadlocks)
 

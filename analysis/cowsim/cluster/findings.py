@@ -57,6 +57,14 @@ def saturation_interval(found: Sequence[float], refused: Sequence[float]) -> flo
     return float(spread + (statistics.fmean(gaps) if gaps else 0))
 
 
+def carries_more(one: Row, other: Row) -> bool:
+    """Whether a routing's saturation lies above another's by more than the intervals allow."""
+    if math.isnan(other["saturation"]):
+        return not math.isnan(one["saturation"])
+    doubt = math.hypot(one["saturation_ci95"], other["saturation_ci95"])
+    return bool(one["saturation"] - other["saturation"] > doubt)
+
+
 def _port_use(run: RunRecords) -> dict[tuple[int, int], float]:
     """By switch and port, the share of time that it sends."""
     use = {}

@@ -8,7 +8,7 @@ from cowsim.results import Results
 from cowsim.studies import Request, StudyPlan
 from cowsim.studies.paper.points import STATES, job
 
-_PARTS = ("", "Latency", "Bytes", "Buffer", "Delay")
+_PARTS = ("", "Latency", "Bounds", "Overload", "Bytes", "Buffer", "Delay")
 _SCHEMES = {
     "UD": "up*/down*",
     "UD_ITB": "UD_ITB",
@@ -22,7 +22,16 @@ _LINK_LOAD = 12.5  # flits/ns at 100 Gb/s
 _USUAL = {"queueing": "voq", "bytes": 2048, "buffer": 64, "delay": 475}
 _SWEEPS = {"bytes": "Message (B)", "buffer": "Buffer (KiB)", "delay": "In-transit delay (ns)"}
 _TRACE = ["config", "number", "run", "seedset", "version", "kernel", "net", "routing", *_USUAL, "dataLanes"]
-_MEASURES = ["state", "saturation", "saturationAbove", "offered", "latency", "latencyCi95", "poolPeak"]
+_MEASURES = [
+    "state",
+    "saturation",
+    "saturationAbove",
+    "offered",
+    "accepted",
+    "latency",
+    "latencyCi95",
+    "poolPeak",
+]
 # A search stops within 2.2%, and each network is one draw of routes and arrivals.
 _TIE = 0.05
 
@@ -104,6 +113,28 @@ def _networks(searches: pd.DataFrame) -> list[Block]:
     ]
 
 
+def _bounds(results: Results) -> list[Block]:
+    surveyed = results.scalars[results.scalars["name"] == "throughputBound"].merge(results.runs, on="run")
+    if surveyed.empty:
+        return []
+    caption = (
+        "The load that fills the busiest link. A saturation can lie above it where few pairs of hosts use "
+        "that link: their queues grow, but 97% of all the load still arrives while the search watches."
+    )
+    return [_table(_by_scheme(surveyed, ["net"], "value") / _LINK_LOAD, 3, caption)]
+
+
+def _overload(points: pd.DataFrame) -> list[Block]:
+    if points.empty:
+        return []
+    carried = _by_scheme(points, ["net"], "accepted") / _LINK_LOAD
+    pools = _by_scheme(points, ["net"], "pool")[_WITH_ITBS]
+    return [
+        _table(carried, 3, "Throughput when each host offers 60% of its link, with VOQ inputs."),
+        _table(pools, 0, "The fullest ITB pool at the end of those runs, in KiB. It has no limit."),
+    ]
+
+
 def _sweep(points: pd.DataFrame, variable: str) -> list[Block]:
     varied = points[points["part"] == variable.title()]
     if varied.empty:
@@ -131,11 +162,20 @@ def report(results: Results, request: Request) -> Section:
     ]
     if not (searches := points[points["part"] == ""]).empty:
         blocks += _networks(searches)
+    blocks += [*_bounds(results), *_overload(points[points["part"] == "Overload"])]
     if not (light := points[points["part"] == "Latency"]).empty:
         latencies = _by_scheme(light, ["net"], "latency")
         blocks.append(_table(latencies, 0, "Network latency at 1% of a host's link, in ns."))
     for variable in _SWEEPS:
         blocks += _sweep(points, variable)
     units = "Loads are in payload flits/ns/host, latencies in ns, the buffer in KiB and the pool in bytes."
-    blocks.append(DataFile("lanes.csv", points[[*_TRACE, *_MEASURES]], units))
+    measured = points[points["part"] != "Bounds"]
+    if unsure := int((measured["state"] == "too short").sum()):
+        blocks.append(
+            Text(
+                f"{unsure} of the {len(measured)} points are too short to be called steady, "
+                "so their latencies are rough."
+            )
+        )
+    blocks.append(DataFile("lanes.csv", measured[[*_TRACE, *_MEASURES]], units))
     return Section("In-transit buffers against virtual lanes", blocks)

@@ -9,6 +9,7 @@ import typer
 from rich.console import Console
 
 from bench.contest import contestants, medians
+from bench.htsim import packet_contestants, packet_table
 from bench.tables import scaling_table, speed_table
 from cowsim.errors import CowsimError, InputError
 
@@ -17,7 +18,10 @@ def benchmark(
     booksim: Annotated[Path | None, typer.Option(help="BookSim 2's executable.")] = None,
     omnetpp: Annotated[Path | None, typer.Option(help="OMNeT++'s folder.")] = None,
     quick: Annotated[bool, typer.Option(help="One tiny round, to see that it works.")] = False,
+    htsim: Annotated[Path | None, typer.Option(envvar="HTSIM", help="htsim's RoCE executable.")] = None,
 ) -> None:
+    if htsim and not shutil.which(htsim.absolute()):
+        raise InputError("HTSIM must be the executable htsim_roce", htsim)
     if booksim and not shutil.which(booksim.absolute()):
         raise InputError("BOOKSIM must be BookSim 2's executable", booksim)
     if omnetpp and not shutil.which(omnetpp / "bin" / "opp_run"):
@@ -29,6 +33,9 @@ def benchmark(
     console.print(
         "One tiny round, which mostly measures start-up." if quick else f"Medians of {rounds} runs."
     )
+    console.print(packet_table(medians(packet_contestants(quick, htsim and htsim.absolute()), rounds)))
+    if htsim:
+        console.print("htsim differs from ours: PAUSE, not credits; store-and-forward; and acknowledgements.")
     if booksim:
         console.print("BookSim's flow control differs from ours: credits, not STOP/GO, and no ITBs.")
     else:

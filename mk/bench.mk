@@ -1,5 +1,6 @@
 # make bench [BOOKSIM=PROGRAM] [OMNETPP=FOLDER] [QUICK=1]   measures speed and scaling; see docs/performance.md
 
+# HTSIM=PROGRAM adds the comparison of docs/infiniband.md; it reaches the benchmark through the environment.
 .PHONY: bench
 bench: kernel
 	@$(CMAKE) --build build/release -j $(JOBS) --target cowsim-oracle -- --no-print-directory

@@ -25,7 +25,7 @@ def check_marks(rows: list[Row], draft: Draft) -> None:
         doubt("this may be an adjacency list, of a switch and its neighbours; then give --format adjlist")
     for row in rows:
         for name in row.cells[:2]:
-            if number_of(name.lstrip("-")) is not None and "." in name and number_in(name) is None:
+            if "." in name and number_of(name.lstrip("-")) is not None and number_in(name) is None:
                 doubt(f"{name[:40]!r} is a figure, not a switch, so this seems to be a table of data", row)
             refuse_spreadsheet_error(name, draft, row.line)
             if _NO_NAME.search(name) or name.count("(") != name.count(")"):

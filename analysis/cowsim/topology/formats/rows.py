@@ -6,7 +6,7 @@ import unicodedata
 from decimal import Decimal
 from typing import NamedTuple
 
-from cowsim.topology.draft import Device, Draft
+from cowsim.topology.draft import Device, Draft, is_whole_number
 
 _SEPARATORS = "\t;,| "
 # A row of only these is empty, or a line drawn under the headings.
@@ -109,6 +109,8 @@ def _cells(row: str, separator: str) -> list[str]:
 
 
 def number_in(name: str) -> int | None:
+    if is_whole_number(name):
+        return int(name)
     value = Decimal(name) if _NUMBER.fullmatch(name) else None
     return int(value) if value is not None and value == int(value) else None
 

@@ -49,6 +49,11 @@ def test_one_switch_has_full_bisection_and_the_verdict_says_whose_routing_it_is(
     assert "not the cluster's" in cli("audit full:1").out
 
 
+def test_a_long_audit_shows_its_progress(cli, monkeypatch):
+    monkeypatch.setattr("cowsim.cli.audit._QUIET_SECONDS", -1)
+    assert "routing round failure 1 of 1" in cli("audit clos:2:2:2 --failures 1 --json").err
+
+
 def test_a_credit_loop_comes_first_with_its_links_and_routes(cli):
     lines = cli("audit --failures 0", NETWORK, "--tables", MINHOP).out.splitlines()
     assert lines[1].startswith("FAULT    Credit loop in the tables") and "5 links" in lines[1]

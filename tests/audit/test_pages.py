@@ -64,7 +64,7 @@ def test_the_audits_page(cli, browser, tmp_path):
         assert page.locator("img").count() == 0
 
         page.click("#whole")
-        page.select_option("#layer", "Rate")
+        page.select_option("#layer", "Slowness")
         assert width_in_view(page) == whole
         page.locator("#map").hover()
         page.mouse.wheel(0, -200)

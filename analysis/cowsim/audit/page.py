@@ -26,12 +26,14 @@ def _place(details: Sequence[Detail]) -> dict[str, Any]:
 def write_audit_page(path: Path, audit: Audit, verdict: list[Finding]) -> None:
     channels = audit.channels
 
-    def layer(name: str, values: Reals, meaning: str = _ASKED) -> dict[str, Any]:
+    def layer(
+        name: str, values: Reals, meaning: str = _ASKED, least: str = "idle, or to a host"
+    ) -> dict[str, Any]:
         top = max(1.0, float(np.ceil(4 * values.max(initial=0)) / 4))
         return {
             "name": name,
             "values": values.round(4).tolist(),
-            "least": "idle, or to a host",
+            "least": least,
             "top": top,
             "meaning": meaning,
         }
@@ -45,7 +47,7 @@ def write_audit_page(path: Path, audit: Audit, verdict: list[Finding]) -> None:
             if audit.alternative
             else []
         ),
-        layer("Rate", channels.gbps / channels.gbps.max(), "of the fastest cable's rate"),
+        layer("Slowness", 1 - channels.gbps / channels.gbps.max(), "below the fastest cable's rate", "none"),
     ]
     listed = [finding._replace(details=finding.details[:_MOST_DETAILS]) for finding in verdict]
     places = []

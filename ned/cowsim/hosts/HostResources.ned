@@ -25,8 +25,6 @@ simple HostResources extends Model
         double interruptCost @unit(s) = default(0s); // CPU time for each interrupt
         double collectiveCost @unit(s) = default(0s); // CPU time for each call of a collective, besides its messages
         double reduceByteCost @unit(s) = default(0s); // CPU time for each byte that a collective reduces
-        double cachedReduceByteCost @unit(s) = default(this.reduceByteCost); // the same for the first cachedBytes of a message
-        int cachedBytes @unit(B) = default(1MiB); // of each of two vectors in a core's cache (assumed)
         double busSetupTime @unit(s) = default(0s); // bus time of each transaction, besides its bytes
         double busByteTime @unit(s) = default(0s); // bus time for each byte; 7.5ns is 133 MB/s
 }

@@ -2,8 +2,6 @@
 
 #include "cowsim/kernel/Registry.h"
 
-#include <algorithm>
-
 namespace cowsim {
 
 COWSIM_MODEL(HostResources);
@@ -19,8 +17,6 @@ void HostResources::initialize(Stage stage)
     interruptCost = timeParameter("interruptCost");
     collectiveCost = timeParameter("collectiveCost");
     reduceByteCost = doubleParameter("reduceByteCost", 0, 1e-6) * 1e12;
-    cachedReduceByteCost = doubleParameter("cachedReduceByteCost", 0, 1e-6) * 1e12;
-    cachedBytes = intParameter("cachedBytes", 0, std::int64_t{1} << 40U);
     busSetupTime = timeParameter("busSetupTime");
     busByteTime = byteTimeParameter("busByteTime");
     windowStart = context().warmupPeriod() * context().cycleLength();
@@ -31,12 +27,6 @@ void HostResources::initialize(Stage stage)
 Picoseconds HostResources::work(Picoseconds from, int core, Cause cause, Picoseconds duration)
 {
     return coreAt(core).server.reserve(now(), from, cause, duration);
-}
-
-Picoseconds HostResources::reduceTime(std::int64_t bytes) const
-{
-    const std::int64_t cached = std::min(bytes, cachedBytes);
-    return timeFor(cached, cachedReduceByteCost) + timeFor(bytes - cached, reduceByteCost);
 }
 
 Picoseconds HostResources::transfer(Picoseconds from, std::int64_t bytes)

@@ -50,7 +50,7 @@ public:
 
     /// What a collective costs a rank's core: for each call, and to reduce so many bytes.
     Picoseconds collectiveTime() const { return collectiveCost; }
-    Picoseconds reduceTime(std::int64_t bytes) const;
+    Picoseconds reduceTime(std::int64_t bytes) const { return timeFor(bytes, reduceByteCost); }
 
     /// The core polls whenever it has nothing else to do.
     void spin(int core) { coreAt(core).spins = true; }
@@ -70,8 +70,6 @@ private:
     Picoseconds interruptCost = 0;
     Picoseconds collectiveCost = 0;
     double reduceByteCost = 0;
-    double cachedReduceByteCost = 0;
-    std::int64_t cachedBytes = 0;
     Picoseconds busSetupTime = 0;
     double busByteTime = 0;
     Picoseconds windowStart = 0;

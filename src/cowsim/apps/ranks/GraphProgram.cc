@@ -3,8 +3,10 @@
 #include "cowsim/kernel/InputError.h"
 
 #include <algorithm>
+#include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <numeric>
 #include <string_view>
 
 namespace cowsim::ranks {
@@ -12,13 +14,66 @@ namespace {
 
 constexpr std::string_view graphMark = "cowsim-graph 1\n\n";
 
-template <class T> void readArray(std::istream& stream, std::vector<T>& items, std::size_t count)
-{
-    items.resize(std::max(count, items.size()));
-    stream.read(reinterpret_cast<char*>(items.data()), static_cast<std::streamsize>(count * sizeof(T)));
-}
+constexpr std::int64_t largestTag = std::numeric_limits<std::uint32_t>::max() - 1;
 
 } // namespace
+
+/// Reads columns of numbers, each of which is stored in as few bytes as its range needs.
+class GraphProgram::Reader {
+public:
+    explicit Reader(const std::string& file)
+        : name(file), stream(file, std::ios::binary), size(std::filesystem::file_size(file))
+    {
+        stream.seekg(graphMark.size());
+    }
+
+    void require(bool sound) const
+    {
+        if (!sound)
+            throw InputError(name, "this graph is cut off or damaged; write it again with cowsim app --save");
+    }
+
+    template <class T> T number()
+    {
+        T value{};
+        require(static_cast<bool>(stream.read(reinterpret_cast<char*>(&value), sizeof value)));
+        return value;
+    }
+
+    /// Of things that take at least a byte each in the file.
+    std::size_t count()
+    {
+        const auto value = number<std::uint32_t>();
+        require(value <= size);
+        return value;
+    }
+
+    std::vector<std::int64_t> column(std::int64_t least, std::int64_t most)
+    {
+        std::vector<std::int64_t> values(count());
+        const auto width = number<std::uint32_t>();
+        const auto base = number<std::int64_t>();
+        require(width >= 1 && width <= 8 && base >= least && base <= most);
+        std::vector<char> bytes(values.size() * width + sizeof(std::uint64_t));
+        require(static_cast<bool>(
+            stream.read(bytes.data(), static_cast<std::streamsize>(values.size() * width))));
+        const std::uint64_t mask = ~std::uint64_t{0} >> (64 - 8 * width);
+        for (std::size_t place = 0; place < values.size(); ++place) {
+            std::uint64_t entry = 0;
+            std::memcpy(&entry, &bytes[place * width], sizeof entry);
+            require((entry & mask) <= static_cast<std::uint64_t>(most - base));
+            values[place] = base + static_cast<std::int64_t>(entry & mask);
+        }
+        return values;
+    }
+
+    bool atEnd() { return stream.peek() == std::ifstream::traits_type::eof(); }
+
+private:
+    std::string name;
+    std::ifstream stream;
+    std::uintmax_t size;
+};
 
 bool GraphProgram::recognises(const std::string& file)
 {
@@ -27,56 +82,69 @@ bool GraphProgram::recognises(const std::string& file)
     return start == graphMark;
 }
 
-GraphProgram::GraphProgram(const std::string& file)
+GraphProgram::GraphProgram(const std::string& file) : firstNode{0}
 {
-    std::ifstream stream(file, std::ios::binary);
-    stream.seekg(graphMark.size());
-    std::vector<std::uint32_t> counts;
-    readArray(stream, counts, 3);
-    const std::uint64_t rankCount = counts[0];
-    const std::uint64_t nodeCount = counts[1];
-    const std::uint64_t edgeCount = counts[2];
-    const std::uint64_t size =
-        graphMark.size() + sizeof(std::uint32_t) * (4 + rankCount + edgeCount) + sizeof(Node) * nodeCount;
-    if (!stream || rankCount < 1 || rankCount > mostRanks || size != std::filesystem::file_size(file))
-        throw InputError(file, "this graph is cut off or damaged; write it again with cowsim app --save");
-    readArray(stream, firstNode, rankCount + 1);
-    nodes.resize(nodeCount + 1);
-    readArray(stream, nodes, nodeCount);
-    nodes.back().firstEdge = static_cast<std::uint32_t>(edgeCount);
-    readArray(stream, edges, edgeCount);
-    checkAndCount(file);
+    Reader reader(file);
+    const std::size_t allRanks = reader.count();
+    nodes.reserve(reader.count() + 1);
+    awaited.reserve(nodes.capacity());
+    edges.reserve(reader.count());
+    cpuCount = reader.number<std::int32_t>();
+    nicCount = reader.number<std::int32_t>();
+    reader.require(allRanks >= 1 && allRanks <= mostRanks && std::min(cpuCount, nicCount) >= 1 &&
+                   std::max(cpuCount, nicCount) <= 256);
+    rankCount = static_cast<int>(allRanks);
+    while (!reader.atEnd())
+        readSection(reader);
+    reader.require(firstNode.size() == allRanks + 1);
+    nodes.emplace_back().firstEdge = static_cast<std::uint32_t>(edges.size());
     if (cpuCount > 1)
-        latest.resize(nodeCount);
+        latest.resize(awaited.size());
 }
 
-void GraphProgram::checkAndCount(const std::string& file)
+void GraphProgram::readSection(Reader& reader)
 {
-    const auto require = [&](bool sound) {
-        if (!sound)
-            throw InputError(file, "this graph is damaged; write it again with cowsim app --save");
+    constexpr std::int64_t mostEntries = std::numeric_limits<std::int32_t>::max();
+    const auto nodesOfRank = reader.column(0, mostEntries);
+    const auto kind = reader.column(0, static_cast<int>(Operation::Kind::Compute));
+    const auto amount = reader.column(0, longestComputation / 1000);
+    const auto peer = reader.column(anySource, rankCount - 1);
+    const auto tag = reader.column(anyTag, largestTag);
+    const auto cpu = reader.column(0, cpuCount - 1);
+    const auto nic = reader.column(0, nicCount - 1);
+    const auto edgesOfNode = reader.column(0, mostEntries);
+    const auto targets = reader.column(0, 2 * mostEntries);
+    const auto sum = [](const auto& counts) {
+        return std::accumulate(counts.begin(), counts.end(), std::size_t{0});
     };
-    require(firstNode.front() == 0 && firstNode.back() == nodes.size() - 1 &&
-            std::is_sorted(firstNode.begin(), firstNode.end()));
-    awaited.resize(nodes.size() - 1);
-    for (int rank = 0; rank < ranks(); ++rank) {
-        for (std::uint32_t id = firstNode[rank]; id < firstNode[rank + 1]; ++id) {
-            const Node& node = nodes[id];
-            const std::uint32_t end = nodes[id + 1].firstEdge;
-            require(node.kind <= Operation::Kind::Compute && node.firstEdge <= end && end <= edges.size());
-            require(node.amount >= 0 &&
-                    node.amount <= (node.kind == Operation::Kind::Compute ? longestComputation : mostBytes));
-            require(node.peer < ranks() &&
-                    node.peer >= (node.kind == Operation::Kind::Receive ? anySource : 0));
-            cpuCount = std::max(cpuCount, node.cpu + 1);
-            nicCount = std::max(nicCount, node.nic + 1);
-            for (std::uint32_t edge = node.firstEdge; edge < end; ++edge) {
-                const std::uint32_t dependant = edges[edge] / 2;
-                require(dependant >= firstNode[rank] && dependant < firstNode[rank + 1]);
+    for (const auto* column : {&kind, &amount, &peer, &tag, &cpu, &nic, &edgesOfNode})
+        reader.require(column->size() == sum(nodesOfRank));
+    reader.require(targets.size() == sum(edgesOfNode) && nodes.size() + kind.size() <= mostEntries);
+
+    const std::size_t origin = nodes.size();
+    awaited.resize(origin + kind.size());
+    auto target = targets.begin();
+    for (const std::int64_t count : nodesOfRank) {
+        const std::size_t first = nodes.size();
+        const std::size_t end = first + count;
+        for (std::size_t place = first - origin; place < end - origin; ++place) {
+            const auto what = static_cast<Operation::Kind>(kind[place]);
+            const bool computes = what == Operation::Kind::Compute;
+            reader.require((computes || amount[place] <= mostBytes) &&
+                           (peer[place] >= 0 || what == Operation::Kind::Receive));
+            nodes.push_back({amount[place] * (computes ? 1000 : 1), static_cast<std::int32_t>(peer[place]),
+                             static_cast<std::int32_t>(tag[place]), static_cast<std::uint32_t>(edges.size()),
+                             what, static_cast<std::uint8_t>(cpu[place]),
+                             static_cast<std::uint8_t>(nic[place])});
+            for (std::int64_t edge = 0; edge < edgesOfNode[place]; ++edge, ++target) {
+                const std::size_t dependant = origin + *target / 2;
+                reader.require(dependant >= first && dependant < end);
                 ++awaited[dependant];
-                waitsForStarts = waitsForStarts || edges[edge] % 2 == 1;
+                waitsForStarts = waitsForStarts || *target % 2 == 1;
+                edges.push_back(static_cast<std::uint32_t>(2 * origin + *target));
             }
         }
+        firstNode.push_back(static_cast<std::uint32_t>(end));
     }
 }
 

@@ -12,9 +12,11 @@ public:
     static bool recognises(const std::string& file);
     explicit GraphProgram(const std::string& file);
 
-    int ranks() const override { return static_cast<int>(firstNode.size()) - 1; }
+    int ranks() const override { return rankCount; }
     int cpus() const override { return cpuCount; }
     int nics() const override { return nicCount; }
+
+    bool watchesStarts() const override { return waitsForStarts; }
 
     void begin(int rank, const Moment& when, Releases& out) override;
     void started(int rank, std::uint32_t id, const Moment& when, Releases& out) override;
@@ -22,7 +24,7 @@ public:
     bool holdsBack(int rank) override;
 
 private:
-    /// As in the file. Its edges end where those of the next node begin.
+    /// Its edges end where those of the next node begin.
     struct Node {
         std::int64_t amount;
         std::int32_t peer;
@@ -31,10 +33,11 @@ private:
         Operation::Kind kind;
         std::uint8_t cpu;
         std::uint8_t nic;
-        std::uint8_t unused;
     };
 
-    void checkAndCount(const std::string& file);
+    class Reader;
+
+    void readSection(Reader& reader);
     void release(std::uint32_t id, const Moment& when, Releases& out) const;
     void notify(std::uint32_t id, bool ofStart, const Moment& when, Releases& out);
 
@@ -45,6 +48,7 @@ private:
     /// The latest end among a node's prerequisites. With one cpu they are reported in order, and it is empty.
     std::vector<Moment> latest;
     bool waitsForStarts = false;
+    int rankCount = 0;
     int cpuCount = 1;
     int nicCount = 1;
 };

@@ -43,8 +43,9 @@ public:
             const std::string stuck =
                 run.job->conclude([&](Handle message) { return run.messages[message].senderWaits; });
             if (!stuck.empty()) {
-                const std::string which = jobs.size() > 1 ? "job " + std::to_string(run.number) + ": " : "";
-                context().endRun(Outcome::Deadlocked, which + stuck);
+                const std::string which =
+                    jobs.size() > 1 ? "\n  This is job " + std::to_string(run.number) + "." : "";
+                context().endRun(Outcome::Deadlocked, stuck + which);
                 return;
             }
             if (!waiting.empty())

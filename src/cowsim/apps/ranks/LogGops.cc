@@ -29,6 +29,8 @@ public:
             job->begin(0);
             for (int rank = 0; rank < program->ranks(); ++rank) {
                 program->begin(rank, {}, freed);
+                if (!program->watchesStarts())
+                    postFirstReceives(rank);
                 enqueue(rank, freed);
             }
             runDueEvents();
@@ -79,8 +81,21 @@ private:
         return task.step <= Step::Arrival ? later(cpuFree, nicOf(task)) : cpuFree;
     }
 
+    /// Schedules often post all their receives at once. No message can come before these, so they need no
+    /// event.
+    void postFirstReceives(int rank)
+    {
+        const auto isReceive = [](const Released& each) { return stepOf(each.operation) == Step::Receive; };
+        for (const Released& each : freed)
+            if (isReceive(each))
+                job->matcher().post(rank, {each.operation.address, each.operation.id});
+        freed.erase(std::remove_if(freed.begin(), freed.end(), isReceive), freed.end());
+    }
+
     void enqueue(int rank, Releases& released)
     {
+        if (released.empty())
+            return;
         for (const Step step : {Step::Send, Step::Receive, Step::Work})
             for (const auto& [operation, ready] : released)
                 if (stepOf(operation) == step)

@@ -23,6 +23,8 @@ public:
     /// How many of each a rank uses.
     virtual int cpus() const { return 1; }
     virtual int nics() const { return 1; }
+    /// False if started() never releases anything.
+    virtual bool watchesStarts() const { return true; }
 
     virtual void begin(int rank, const Moment& when, Releases& out) = 0;
     virtual void started(int rank, std::uint32_t id, const Moment& when, Releases& out) = 0;

@@ -59,8 +59,8 @@ std::string describeStuckRanks(Program& program, const Matcher& matcher,
     if (waits.empty())
         return "";
 
-    std::string report = "deadlock: " + std::to_string(waits.size()) + " of " +
-                         std::to_string(program.ranks()) + " ranks can never go on";
+    std::string report = "deadlock among the ranks: " + std::to_string(waits.size()) + " of " +
+                         std::to_string(program.ranks()) + " can never go on";
     std::size_t named = 0;
     for (const auto& [rank, wait] : waits) {
         if (named++ == mostRanksNamed)

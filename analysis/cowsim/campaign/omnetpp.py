@@ -45,6 +45,7 @@ _VARIABLE = re.compile(r'\$(\w+)=((?:"(?:[^"\\]|\\.)*"|.)*?)(?=, \$|$)')
 _ON_INET = re.compile(r"^\tnetwork = cowsim_inet\.", re.MULTILINE)
 _DEADLOCK = re.compile(r"^<!> (deadlock .*?)(?: -- |\Z)", re.MULTILINE | re.DOTALL)
 _NOT_INPUT = re.compile(r", event #|Cannot write")  # an error while it runs, or of the disk
+_WARNING = re.compile(r"^<!> Warning: (.*)$", re.MULTILINE)
 _MISMATCH = re.compile(r"^<!> (Fingerprint mismatch.*)$", re.MULTILINE)
 
 
@@ -174,6 +175,7 @@ class OmnetppTask(Task):
             (scratch / CONSOLE_LOG).write_text(mirror.hide(done.stdout), encoding="utf-8")
         _drop_if_without_data(scratch / VECTORS)
         outcome.deadlock = deadlock[1] if deadlock else ""
+        outcome.warnings = _WARNING.findall(mirror.hide(done.stderr))
         for path, before in written_before.items():
             if _written_at(mirror.place(path)) not in (None, before):
                 name = f"output{len(outcome.outputs)}"

@@ -89,6 +89,18 @@ def forwarding(path):
     Forwarding.read(path)
 
 
+def workload(path):
+    from cowsim.workloads.loading import load_workload
+
+    load_workload(path, path.with_name("converted"))
+
+
+def placement(path):
+    from cowsim.workloads.placement import read_placement
+
+    read_placement(path, 3, ["a", "b HCA-1"])
+
+
 def _topologies(*patterns, also=()):
     return texts(*also) + files(*(f"topology/files/{pattern}" for pattern in patterns))
 
@@ -159,8 +171,22 @@ allreduce 16 0 0
 end
 """
 # One rank, with two operations of which the second waits for the first.
-GRAPH = b"cowsim-graph 1\n\n" + struct.pack("<5I", 1, 2, 1, 0, 2)
-GRAPH += struct.pack("<qiiIB3x", 8, 0, 0, 0, 0) + struct.pack("<qiiIB3xI", 8, 0, 0, 1, 1, 2)
+GRAPH = b"cowsim-graph 1\n\n" + struct.pack("<5I", 1, 2, 1, 1, 1)
+for column in ([2], [0, 1], [8, 8], *[[0, 0]] * 4, [1, 0], [2]):
+    GRAPH += struct.pack("<IIq", len(column), 1, 0) + bytes(column)
+SIMGRID = """\
+0 init
+0 irecv -333 1 4 0
+0 test -333 0 1
+0 compute 1e3
+0 waitall 1
+0 alltoallv 2 1 1 2 1 1 0 0
+0 finalize
+1 isend 0 1 4 0
+1 wait 1 0 1
+1 sendRecv 1 0 1 0 0 0
+1 reduce 1 0 1 1
+"""
 LASH = "audit/opensm/ring5/lash"
 
 TARGETS = {
@@ -184,6 +210,9 @@ TARGETS = {
     "opensm-levels": Target(partial(opensm, reader="read_path_levels"), files(f"{LASH}/*paths*")),
     "opensm-lanes": Target(partial(opensm, reader="read_lane_maps"), files("audit/opensm/**/*sl2vl*")),
     "forwarding": Target(forwarding, FORWARDING),
+    "goal": Target(workload, files("workloads/cases/goal/own_[cr]*.goal")),
+    "simgrid": Target(workload, texts(SIMGRID)),
+    "placement": Target(placement, texts("a slots=2\nb:1\n", "rank,host\n0,1\n2,a\nrank 1=b slot=0\n")),
     "cpp-calls": Target(None, texts(CALLS)),
     "cpp-graph": Target(None, [GRAPH]),
     "cpp-wiring": Target(None, WIRING),

@@ -66,3 +66,5 @@ def test_make_run_a_wheel_and_a_git_url_give_the_same_report(tmp_path):
         case = REPLAY / "short-light"
         replayed = run(cowsim, "replay", case / "links.txt", case / "packets.csv", cwd=tmp_path)
         assert replayed == (case / "expected.csv").read_text()
+        ring = ("allreduce:ring:1048576", "--ranks", "64", "--on", "clos:8:4:8", "--host", "marenostrum5")
+        assert "of the critical path" in run(cowsim, "app", *ring, cwd=tmp_path)

@@ -14,6 +14,7 @@ COMMANDS = (
     "simulate",
     "compare",
     "replay",
+    "app",
     "topology",
     "routes",
     "audit",

@@ -15,7 +15,12 @@ from cowsim.ini.writing import ini_lines
 
 
 def command(
-    name: Annotated[str, typer.Argument(metavar="MODEL", help="gamma, elan4, multiedge or netpipe-myrinet.")],
+    name: Annotated[
+        str,
+        typer.Argument(
+            metavar="MODEL", help="gamma, elan4, multiedge, netpipe-myrinet, marenostrum5 or lumi."
+        ),
+    ],
     settings: Annotated[
         list[str] | None,
         typer.Option("--set", metavar="KEY=VALUE", help="An ini line: another assumption, or a first guess."),

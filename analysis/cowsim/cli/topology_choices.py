@@ -30,8 +30,11 @@ def with_topology_choices(command: Callable[..., None]) -> Callable[..., None]:
     def choosing(**arguments: Any) -> None:
         choices = Choices(**{name: arguments.pop(f"topology_{name}") for name in _HELP})
         if arguments[source] is not None:
-            arguments[source] = ChosenSource(arguments[source])
-            arguments[source].choices = choices
+            several = isinstance(arguments[source], list)
+            chosen = [ChosenSource(each) for each in (arguments[source] if several else [arguments[source]])]
+            for each in chosen:
+                each.choices = choices
+            arguments[source] = chosen if several else chosen[0]
         elif choices.given():
             raise InputError(f"{choices.given()[0]} is for a topology file, and none is given")
         with _printing_what_is_understood():

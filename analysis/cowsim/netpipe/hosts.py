@@ -92,6 +92,8 @@ def host_model(profile: Profile | str | None) -> HostModel:
     assignments = {key: value for path, module in parts for key, value in _own_settings(path, module)}
     kinds = {base.definition.name: module for _, module in parts for base in module.plan.type.chain}
     rates = [float(module.value("datarate")) / 1e9 for _, module in parts if "datarate" in module.plan.slots]
+    if host.parent and "subnet" in host.parent.body.by_name:
+        rates.append(float(host.parent.submodule("subnet", None).value("gbps")))
     gbps = next(filter(None, rates), None)
     apps = [
         app for app in host.body.by_name.get("app", [])[:1] if app.plan.type.definition.name == "NetPipeApp"

@@ -62,6 +62,8 @@ PROFILES: dict[str, Profile] = {
     "gamma-fnn": Profile("gamma", "GammaFnn", "GAMMA through one switch"),
     "elan4": Profile("elan4", "Elan4", "Elan4, raw puts"),
     "multiedge": Profile("multiedge", "MultiEdge", "MultiEdge on 8 Gigabit links"),
+    "marenostrum5": Profile("collectives", "MareNostrum5", "MareNostrum 5, fitted to collectives"),
+    "lumi": Profile("collectives", "Lumi", "LUMI, fitted to collectives"),
 }
 
 

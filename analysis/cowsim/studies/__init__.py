@@ -42,6 +42,8 @@ STUDIES: dict[str, str] = {
     "elan4": "hosts.elan4",
     "multiedge": "hosts.multiedge",
     "netpipe": "netpipe",
+    "collectives": "apps.collectives",
+    "applications": "apps.applications",
 }
 
 PAPER_STUDIES = tuple(name for name in STUDIES if name.startswith(("figure", "table")))

@@ -1,8 +1,9 @@
-"""The fits that `cowsim refit` knows, by their folder under simulations/."""
+"""The fits that `cowsim refit` knows."""
 
 from cowsim.errors import InputError
 from cowsim.netpipe import curve_of, peak_mbps
 from cowsim.results import Results
+from cowsim.studies.apps.machines import MACHINES
 from cowsim.studies.hosts import elan4, gamma, multiedge
 from cowsim.studies.hosts.comparison import Point
 from cowsim.studies.hosts.fitting import Constant, Fit
@@ -30,6 +31,7 @@ _MYRINET = Fit(
 )
 
 FITS = {"gamma": gamma.FIT, "elan4": elan4.FIT, "multiedge": multiedge.FIT, "netpipe-myrinet": _MYRINET}
+FITS |= {machine.profile: machine.fit() for machine in MACHINES}
 
 
 def find_fit(text: str) -> Fit:

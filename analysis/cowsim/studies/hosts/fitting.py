@@ -4,7 +4,9 @@ import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cowsim.campaign import Job, run_campaign
@@ -19,7 +21,8 @@ from cowsim.studies.hosts.comparison import Point, worst_error
 
 _STEP = 0.02  # wide enough for a difference to rise above the roughness of a packet simulation
 _MOST_STEPS = 15
-_POOR_FIT_PERCENT = 20
+
+_PointsAt = Callable[[Sequence[float]], Sequence[Point]]
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class Fit:
     jobs: Sequence[Job]
     points: Callable[[Results], Sequence[Point]]  # those that are fitted, from the runs of `jobs`
     misses: Callable[[Sequence[Point]], Sequence[float]] = _relative_errors
+    poor_percent: float = 20  # a larger miss of any point draws a warning
+    nearly_linear: bool = False  # in the constants, so that a few simulations are enough
 
 
 @dataclass(frozen=True)
@@ -81,10 +86,40 @@ def _first_guess(results: Results, constant: Constant, config: str) -> float:
     return float(number)
 
 
-def refit(fit: Fit, overrides: Sequence[str] = ()) -> Fitted:
-    """Starts from the ini file. `overrides` change its assumptions, or the first guess of a constant."""
+def _tangent(points_at: _PointsAt, origin: Sequence[float]) -> _PointsAt:
+    """Gives points without simulating, from one simulation at the origin and one for each constant."""
+    points = points_at(origin)
+    start = np.array([point.simulated for point in points])
+    steps = np.array(origin) + _STEP * np.eye(len(origin))
+    slopes = np.array([[point.simulated for point in points_at(step)] - start for step in steps]) / _STEP
+
+    def estimated(factors: Sequence[float]) -> Sequence[Point]:
+        values = np.maximum(start + (np.array(factors) - origin) @ slopes, start / 100)
+        return [replace(point, simulated=value) for point, value in zip(points, values, strict=True)]
+
+    return estimated
+
+
+def _solve(fit: Fit, points_at: _PointsAt) -> Any:
+    """scipy's result, in factors on the first guesses."""
     from scipy.optimize import least_squares
 
+    def search(model: _PointsAt, start: Sequence[float], **options: Any) -> Any:
+        return least_squares(lambda factors: fit.misses(model(factors)), start, bounds=(0, 1000), **options)
+
+    factors = [1.0] * len(fit.constants)
+    if not fit.nearly_linear:
+        return search(points_at, factors, diff_step=[_STEP] * len(factors), xtol=1e-3, max_nfev=_MOST_STEPS)
+    for _ in range(_MOST_STEPS):
+        solution = search(_tangent(points_at, factors), factors)
+        if np.allclose(solution.x, factors, atol=_STEP):
+            break
+        factors = solution.x
+    return solution
+
+
+def refit(fit: Fit, overrides: Sequence[str] = ()) -> Fitted:
+    """Starts from the ini file. `overrides` change its assumptions, or the first guess of a constant."""
     warnings: list[str] = []
     with tempfile.TemporaryDirectory(prefix="cowsim-") as folder:
 
@@ -112,22 +147,12 @@ def refit(fit: Fit, overrides: Sequence[str] = ()) -> Fitted:
             parts = zip(fit.constants, guesses, factors, strict=True)
             return {each.key: f"{guess * factor:.{digits}g}{each.unit}" for each, guess, factor in parts}
 
-        def misses(factors: Iterable[float]) -> Sequence[float]:
-            return fit.misses(points(simulate(scaled(factors))))
-
-        solution = least_squares(
-            misses,
-            [1.0] * len(guesses),
-            bounds=(0, 1000),
-            diff_step=[_STEP] * len(guesses),
-            xtol=1e-3,
-            max_nfev=_MOST_STEPS,
-        )
+        solution = _solve(fit, lambda factors: points(simulate(scaled(factors))))
         for constant, effects in zip(fit.constants, solution.jac.T, strict=True):
             if not effects.any():
                 warnings.append(f"{constant.key} is not fitted: near this value it moves no point")
         settings = scaled(solution.x, digits=3)
         found = points(simulate(settings))
-        if (worst := worst_error(found)) > _POOR_FIT_PERCENT:
+        if (worst := worst_error(found)) > fit.poor_percent:
             warnings.append(f"the fit misses a point by {worst:.0f}%; try other first guesses or assumptions")
         return Fitted(settings, found, warnings)

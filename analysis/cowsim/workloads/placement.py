@@ -1,0 +1,55 @@
+"""Files that say on which host each rank runs."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from cowsim.errors import InputError
+from cowsim.files import read_text
+from cowsim.workloads.limits import MOST_RANKS
+
+_SLOTS = re.compile(r"(.+?)(?:\s+slots\s*=\s*|:)([0-9]{1,4})(?:\s+max[_-]slots\s*=\s*[0-9]+)?", re.IGNORECASE)
+_RANK_FILE = re.compile(r"rank\s+([0-9]{1,9})\s*=\s*(\S+)(?:\s+slot\s*=.*)?", re.IGNORECASE)
+_PAIR = re.compile(r"\"?([0-9]{1,9})\"?[\s,;]+(.+)")
+
+
+def read_placement(path: Path, ranks: int, host_names: Sequence[str] | None = None) -> list[int]:
+    """A host on each line, by number or name, for ranks in order; or a rank and its host.
+
+    MPI's host files (`node slots=4`, `node:4`) and Open MPI's rank files are of these two kinds. Without
+    `host_names`, hosts are numbers, and any will do.
+    """
+    numbers = {name.split()[0]: host for host, name in enumerate(host_names or ()) if name.strip()}
+    numbers |= {name: host for host, name in enumerate(host_names or ())}
+    most = MOST_RANKS if host_names is None else len(host_names)
+    hosts: dict[int, int] = {}
+    by_rank = None
+    line = 1
+    for line, text in enumerate(read_text(path).rstrip().split("\n"), 1):
+        if not (text := text.partition("#")[0].strip(" \t,;")):
+            continue
+        if not hosts and re.fullmatch(r'("?rank"?[\s,;]+)?"?(host|node)"?', text, re.IGNORECASE):
+            continue
+        pair = None if text in numbers else _RANK_FILE.fullmatch(text) or _PAIR.fullmatch(text)
+        slots = None if pair or text in numbers else _SLOTS.fullmatch(text)
+        if by_rank not in (None, bool(pair)):
+            raise InputError("give a rank with its host on every line, or on none", path, line)
+        by_rank = bool(pair)
+        name = (pair[2] if pair else slots[1] if slots else text).strip('"')
+        host = int(name) if re.fullmatch(r"[0-9]{1,9}", name) else numbers.get(name, most)
+        if host >= most:
+            known = (
+                "without --on, hosts are numbers"
+                if host_names is None
+                else f"the numbers are 0 to {most - 1}"
+            )
+            raise InputError(f"there is no host {name[:80]!r}; {known}", path, line)
+        if pair and (int(pair[1]) in hosts or int(pair[1]) >= ranks):
+            cause = "is placed twice" if int(pair[1]) in hosts else f"is not among the {ranks} ranks"
+            raise InputError(f"rank {int(pair[1])} {cause}", path, line)
+        first = int(pair[1]) if pair else len(hosts)
+        hosts |= dict.fromkeys(range(first, min(first + (int(slots[2]) if slots else 1), ranks)), host)
+    if len(hosts) < ranks:
+        missing = next(rank for rank in range(ranks) if rank not in hosts)
+        raise InputError(f"rank {missing} has no host: this places {len(hosts)} of {ranks} ranks", path, line)
+    return [hosts[rank] for rank in range(ranks)]

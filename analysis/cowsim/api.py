@@ -99,6 +99,7 @@ def compare(
     bytes: int | str | None = None,
     messages: int | None = None,
     pattern: str | None = None,
+    precision: float | str | None = None,
     seeds: int = DEFAULT_SEEDS,
     curves: bool = False,
     out: PathLike | None = None,
@@ -109,7 +110,7 @@ def compare(
 ) -> Comparison:
     """Saturation, low-load latency and bounds. `out` gets the files of `cowsim compare --out`."""
     plan = ComparisonPlan(
-        bytes, pattern, messages, seeds, curves or out is not None, jobs, scheduler, progress
+        bytes, pattern, messages, seeds, curves or out is not None, jobs, scheduler, progress, precision
     )
     found = compare_routings(topology, _several(routings), plan, options, _path(out))
     return Comparison(*map(pd.DataFrame, (found.summary, found.searches, found.curves, found.links)))

@@ -67,6 +67,7 @@ def command(
     size: shared.Bytes = None,
     pattern: shared.Pattern = None,
     messages: shared.Messages = None,
+    precision: shared.Precision = None,
     seeds: Annotated[
         int, typer.Option(help="Seed sets for each saturation, from --seed on.")
     ] = DEFAULT_SEEDS,
@@ -84,7 +85,9 @@ def command(
         for name in ",".join(routing or (() if options.get("tables") else fabric.usual_routings)).split(",")
     ]
     routings: list[str | Path] = [*filter(None, names), *map(shared.existing_table, routes or ())]
-    plan = ComparisonPlan(size, pattern, messages, seeds, out is not None, workers, scheduler, progress=True)
+    plan = ComparisonPlan(
+        size, pattern, messages, seeds, out is not None, workers, scheduler, True, precision
+    )
     findings = compare_routings(topology, routings, plan, options, out)
     if as_json:
         print_json(findings.summary)

@@ -58,6 +58,7 @@ class ComparisonPlan:
     workers: int | None = None
     scheduler: str | None = None
     progress: bool = False
+    precision: float | str | None = None  # of the points; a search runs its `messages`
 
 
 Plan = ComparisonPlan  # its released name
@@ -95,11 +96,12 @@ class _Comparison:
         self.seeds = [(bench.seed + index) % (settings.LARGEST_SEED + 1) for index in range(count)]
         self.traffic = settings.traffic_assignments(plan.size, plan.pattern)
         self.length = settings.message_assignments(plan.messages)
+        self.point_length = {**self.length, **settings.precision_assignments(plan.precision)}
         self.deadlocks: list[str] = []
 
     def describe(self, routing: Routing, load: float | None = None) -> RunDescription:
         workload = {**settings.load_assignments(load), **self.traffic}
-        return replace(self.bench.describe(routing), workload=workload, measurement=self.length)
+        return replace(self.bench.describe(routing), workload=workload, measurement=self.point_length)
 
     def run(self, name: str, cases: Sequence[tuple[Routing, RunDescription]]) -> list[RunRecords]:
         """Each run is named after its routing."""

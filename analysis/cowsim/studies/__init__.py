@@ -38,6 +38,7 @@ STUDIES: dict[str, str] = {
     # Beyond the paper.
     "routings": "routings",
     "lanes": "lanes",
+    "coverage": "coverage",
     "gamma": "hosts.gamma",
     "elan4": "hosts.elan4",
     "multiedge": "hosts.multiedge",

@@ -5,6 +5,7 @@ import networkx as nx
 import pytest
 from scipy import stats
 
+from cowsim.errors import InputError
 from cowsim.routing import ROUTINGS, analyse_routes, routing_overrides
 from cowsim.topology import load_topology
 from routing.route_support import awkward_network, is_deadlock_free, read_walks, survey, with_hosts
@@ -87,6 +88,30 @@ def test_itb_hosts_are_drawn_uniformly_for_each_host_pair(tmp_path):
     hosts = Counter(host for walk in walks for _, host in walk.itbs)
     assert (len(hosts), hosts.total()) == (12, 2 * 12 * 12)
     assert stats.chisquare(list(hosts.values())).pvalue > 0.001
+
+
+@pytest.mark.parametrize("rule", ["first", "link"])
+def test_itb_hosts_by_rule(tmp_path, rule):
+    lines = [f'**.mapper.itbHost = "{rule}"']
+    _, walks = survey(tmp_path, "random:16:3", "UD_ITB", lines=lines)
+    # Each switch has four hosts, and then its four links.
+    ranks = {
+        (host - 4 * at, leg[0][1] - 4)
+        for walk in walks
+        for (at, host), leg in zip(walk.itbs, walk.legs[1:], strict=True)
+    }
+    assert ranks == {(link if rule == "link" else 0, link) for link in range(4)}
+
+
+def test_an_unknown_rule_for_itb_hosts_is_refused(tmp_path):
+    with pytest.raises(InputError, match="must be drawn, first or link"):
+        survey(tmp_path, "ring:5", "UD_ITB", lines=['**.mapper.itbHost = "last"'])
+
+
+@pytest.mark.parametrize("network", ["random:16:1", "random:32:2", "mesh:4x3"])
+def test_the_shallow_root_is_the_first_of_the_graphs_centre(network):
+    analysis = analyse_routes(network, "UD", overrides=["**.mapper.shallowRoot = true"])
+    assert analysis.root == min(nx.center(nx.Graph(load_topology(network).to_networkx())))
 
 
 def test_first_path_takes_the_lowest_ports(tmp_path):

@@ -52,8 +52,10 @@ def test_ud_itb_5x_waits_380_cycles_in_place_of_76(tmp_path):
     assert list(points["itbTime"] / points["itbsPerMessage"] / 6.25) == pytest.approx([8 + 76, 8 + 380])
 
 
-def test_the_detector_follows_the_papers_formula_and_picks_the_table(tmp_path, tables):
+@pytest.mark.parametrize("start", ["injected", "cycle"])
+def test_the_detector_follows_the_papers_formula_and_picks_the_table(tmp_path, tables, start):
     lines = ["**.source.load = 0.017", "**.detector.coefficient.result-recording-modes = +vector"]
+    lines.append(f"**.nic.delayFromCreation = {str(start == 'cycle').lower()}")
     results, sent = record(tmp_path, tables, "UD_ITB_DET", *lines)
     changes = set()
     for host, packets in sent.sort_values("injected").groupby("source"):
@@ -63,7 +65,8 @@ def test_the_detector_follows_the_papers_formula_and_picks_the_table(tmp_path, t
             packets.itertuples(), vector["time"] / 6.25e-9, vector["value"], strict=True
         ):
             assert packet.route == (packet.UD_ITB if on else packet.UD)
-            sample = (round(after_tail) - packet.injected) / (len(packet.route.split()) + 3 + packet.bytes)
+            delay = round(after_tail) - getattr(packet, start)
+            sample = delay / (len(packet.route.split()) + 3 + packet.bytes)
             assert sample >= 1
             weight = 0.7 if sample > coefficient else 0.95
             coefficient = weight * coefficient + (1 - weight) * sample

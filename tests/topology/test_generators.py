@@ -85,6 +85,17 @@ def test_random_networks_are_simple_connected_regular_and_seeded(spec, degree):
         assert {switch.ports for switch in network.switches} == {4 + degree}
 
 
+@pytest.mark.parametrize("switches", [2, 3, 8, 33])
+def test_a_grown_network_begins_as_a_tree_and_leaves_no_two_ports_that_could_be_joined(switches):
+    network = load_topology(f"grown:{switches}:1")
+    graph = nx.Graph(pairs(network))
+    assert len(graph.edges) == len(network.links)
+    assert all(min(graph[at]) < at for at in range(1, switches))
+    assert max(count for _, count in graph.degree) <= 4
+    spare = [at for at, count in graph.degree if count < 4]
+    assert all(graph.has_edge(a, b) for a in spare for b in spare if a < b)
+
+
 def test_every_regular_graph_is_as_likely():
     # Of the 70 labelled cubic graphs on six nodes, 10 are bipartite and 60 are prisms.
     kinds = Counter(nx.is_bipartite(nx.Graph(pairs(load_topology(f"regular:6:3:{n}")))) for n in range(140))

@@ -14,6 +14,7 @@ simple Nic extends Model like INic
         @model(Nic);
         @display("i=block/ifcard");
         int trailerBytes @unit(B) = default(3B); // type and CRC
+        bool delayFromCreation = default(false); // the injection delay that a contention detector sees includes the wait in the source queue
         @signal[linkUse](type=double); // once for each connected port, at the end
         @signal[timeStopped](type=double); // likewise
         @statistic[linkUse](title="share of cycles in which the host sent a flit"; record=max,mean?,vector?; interpolationmode=none);

@@ -20,8 +20,10 @@ simple RouteMapper extends Model like IMapper
         int lanes = default(1); // the most that the routes may use; a fabric with virtual lanes sets it
         int root = default(-1); // of the spanning tree; -1 takes the most central switch, by its summed distances
         bool searchRoot = default(false); // try each root, and keep the one with the lowest peak of up*/down* paths on a link
+        bool shallowRoot = default(false); // take as the root the lowest-numbered switch whose breadth-first tree has the fewest levels
         int rootSearchPaths = default(4194304); // a search tries the most central roots until it has computed this many paths: all, up to 161 switches
         bool firstPath = default(false); // take the first candidate that a breadth-first search finds (the lowest port at each switch) instead of a uniform draw
+        string itbHost = default("drawn"); // which host of a switch holds an ITB: one "drawn" for each pair of hosts, the "first", or the k-th for the switch's k-th "link"
         bool balance = default(false); // choose among the candidates so as to unload the busiest links
         string failedLinks = default(""); // as "0-1 3:4": every cable between switches 0 and 1, and the one in port 4 of switch 3
         string failedSwitches = default(""); // as "2 5"; hosts left without a switch fall silent

@@ -29,6 +29,7 @@ void Nic::initialize(Stage stage)
 {
     if (stage == Stage::Configure) {
         trailer = static_cast<Flits>(intParameter("trailerBytes", 1, 65536));
+        delayFromCreation = context().boolParameter("delayFromCreation");
         ports.resize(checkedPortCount(context()));
         firmware = &find<Firmware>("^.firmware", "firmware");
         firmware->servePorts(context().portCount());
@@ -166,7 +167,7 @@ inline void Nic::finishSending(Cycles now, Port& port)
     if (port.outgoing == Outgoing::FromPool)
         firmware->release(port.sendLength);
     else if (port.outgoing == Outgoing::Local && selectorObserves)
-        selector->packetSent(now - port.sendStarted, port.sendLength);
+        selector->packetSent(now - port.delayFrom, port.sendLength);
     port.outgoing = Outgoing::Nothing;
     port.cutThrough = false;
 }
@@ -221,7 +222,7 @@ inline void Nic::takePacket(Cycles now, int index)
         port.toSend = packet->wireLength;
     }
     port.sendingId = packet->id;
-    port.sendStarted = now;
+    port.delayFrom = delayFromCreation ? packet->created : now;
     port.sendLength = port.toSend;
     port.meter.packetStarted(port.toSend);
     context().send(index, {Head, port.toSend, packet}, 0);

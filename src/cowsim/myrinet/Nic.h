@@ -47,7 +47,7 @@ private:
         std::int64_t sendingId = 0;
         Cycles receiveWake = never;
         Cycles sendWake = never;
-        Cycles sendStarted = 0;
+        Cycles delayFrom = 0; ///< where the injection delay of the packet being sent begins
         LinkMeter meter;
         Cycles transitReady = never; ///< as the firmware last said
 
@@ -72,6 +72,7 @@ private:
     std::string describePort(int index) const;
 
     bool selectorObserves = false;
+    bool delayFromCreation = false;
     bool firmwarePaces = false;
     bool onlyTailsDue = true; ///< in this cycle
     std::vector<Port> ports;

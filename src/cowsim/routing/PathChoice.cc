@@ -95,6 +95,7 @@ std::unique_ptr<PathTable> choosePaths(const RoutingGraph& fabric, const MoveGra
     const int ways =
         std::clamp(static_cast<int>(enoughPaths / (edges.size() * edges.size())), 1, choice.ways);
     auto table = std::make_unique<PathTable>(fabric, ways, mixKey(choice.key, "ITB hosts"), root);
+    table->setItbHost(choice.itbHost);
     Candidates candidates(graph, choice.fewestItbs);
     for (const int to : edges) {
         candidates.aimAt(to);

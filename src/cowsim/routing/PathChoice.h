@@ -15,6 +15,7 @@ struct PathChoice {
     bool first = false;   ///< instead of a uniform draw
     bool balance = false; ///< then move paths off the busiest links
     int ways = 1;         ///< the most paths for a switch pair; large networks get fewer
+    ItbHost itbHost = ItbHost::Drawn;
 };
 
 std::unique_ptr<PathTable> choosePaths(const RoutingGraph& fabric, const MoveGraph& graph,

@@ -93,8 +93,10 @@ void PathTable::lookUp(int source, int destination, Route& route) const
                                 : id);
         if (step.itb() != Itb::None) {
             const std::vector<Attachment>& hosts = fabric->attachmentsAt(channel.from);
-            const std::size_t rank =
-                step.itb() == Itb::AnyHost ? draws.below(hosts.size()) : channel.link % hosts.size();
+            const ItbHost rule = step.itb() == Itb::AnyHost ? itbHost : ItbHost::OfLink;
+            const std::size_t rank = rule == ItbHost::Drawn   ? draws.below(hosts.size())
+                                     : rule == ItbHost::First ? 0
+                                                              : channel.link % hosts.size();
             route.flits.push_back(hosts[rank].port);
             route.flits.push_back(itbMarker);
         }

@@ -12,8 +12,15 @@ namespace cowsim {
 /// Which host of a switch buffers a packet before it takes the next link.
 enum class Itb : std::uint8_t {
     None,
-    AnyHost,  ///< one drawn for each host pair
+    AnyHost,  ///< as the table's ItbHost says
     LinkHost, ///< the k-th for the switch's k-th link
+};
+
+/// Which of a switch's hosts holds an ITB that may be on any.
+enum class ItbHost : std::uint8_t {
+    Drawn, ///< for each host pair
+    First,
+    OfLink, ///< as Itb::LinkHost
 };
 
 /// One link of a path, in two bytes.
@@ -62,6 +69,8 @@ public:
         }
         replace(columns[to * ways + way], std::move(column));
     }
+
+    void setItbHost(ItbHost rule) { itbHost = rule; }
 
     int wayCount() const { return ways; }
     /// How many pairs of host ports take a way.
@@ -117,6 +126,7 @@ private:
     const RoutingGraph* fabric;
     int ways;
     std::uint64_t itbKey;
+    ItbHost itbHost = ItbHost::Drawn;
     std::optional<int> treeRoot;
     std::vector<Column> columns;
     std::size_t stepCount = 0;

@@ -44,6 +44,7 @@ void RouteMapper::initialize(Stage stage)
         choice.key = randomStream("paths").bits();
         choice.first = context().boolParameter("firstPath");
         choice.balance = context().boolParameter("balance");
+        choice.itbHost = itbHostRule();
         lanes = static_cast<int>(intParameter("lanes", 1, maxLanes));
     } else if (stage == Stage::Discover) {
         blaming(*this, [&] { discover(); });
@@ -87,6 +88,11 @@ void RouteMapper::discover()
         if (context().boolParameter("searchRoot"))
             refuse("searchRoot", "is set, but so is root; choose one");
         givenRoot = given;
+    }
+    if (context().boolParameter("shallowRoot")) {
+        if (!choosesRootFreely())
+            refuse("shallowRoot", "is set, but so is root or searchRoot; choose one");
+        givenRoot = shallowestRoot(*graph);
     }
     for (int host = 0; host < hostCount(); ++host)
         hostNodes[host]->attach(*this, host);
@@ -166,6 +172,14 @@ const RouteTable& RouteMapper::useTable(const std::string& name, int host)
     TableInUse& inUse = tableNamed(name);
     inUse.hosts.push_back(host);
     return *inUse.table;
+}
+
+ItbHost RouteMapper::itbHostRule() const
+{
+    const std::string rule = context().stringParameter("itbHost");
+    if (rule != "drawn" && rule != "first" && rule != "link")
+        refuse("itbHost", "must be drawn, first or link");
+    return rule == "drawn" ? ItbHost::Drawn : rule == "first" ? ItbHost::First : ItbHost::OfLink;
 }
 
 int RouteMapper::root()
@@ -273,6 +287,8 @@ void RouteMapper::warnOfUnusedSettings() const
         context().warn("these routes have no root, so the mapper's root and searchRoot (--root) do nothing");
     if (!choiceAsked && choice.first)
         context().warn("these routes do not draw among paths, so the mapper's firstPath does nothing");
+    if (!choiceAsked && choice.itbHost != ItbHost::Drawn)
+        context().warn("these routes do not choose ITB hosts, so the mapper's itbHost does nothing");
 }
 
 void RouteMapper::warnOfIdleCables() const

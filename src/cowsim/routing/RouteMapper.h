@@ -101,6 +101,7 @@ private:
     TableInUse& tableNamed(const std::string& name);
     std::vector<int> prove(const DependencyGraph& graphOfTurns) const;
     void verify();
+    ItbHost itbHostRule() const;
     void warnOfIdleCables() const;
     void warnOfUnusedSettings() const;
 

@@ -21,6 +21,19 @@ std::vector<int> rootsOfRails(const RoutingGraph& fabric, int root)
 
 } // namespace
 
+int shallowestRoot(const RoutingGraph& fabric)
+{
+    std::vector<std::pair<int, int>> depths;
+    for (const int root : fabric.switchesFromCentre()) {
+        int depth = 0;
+        for (const int links : fabric.distancesTo(root))
+            if (links != RoutingGraph::unreached)
+                depth = std::max(depth, links);
+        depths.emplace_back(depth, root);
+    }
+    return std::min_element(depths.begin(), depths.end())->second;
+}
+
 std::vector<int> breadthFirstHeights(const RoutingGraph& fabric, int root)
 {
     std::vector<int> heights(fabric.switchCount());

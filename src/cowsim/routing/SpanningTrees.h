@@ -17,4 +17,7 @@ std::vector<int> breadthFirstHeights(const RoutingGraph& fabric, int root);
 /// branch lies just below the switch that it hangs from, its leaf lowest.
 std::vector<int> depthFirstHeights(const RoutingGraph& fabric, int root);
 
+/// The lowest-numbered switch whose breadth-first tree has the fewest levels.
+int shallowestRoot(const RoutingGraph& fabric);
+
 } // namespace cowsim

@@ -29,6 +29,16 @@ Draft paperNetwork(const GeneratorRequest& request)
     return regularOfDegree(request, 4);
 }
 
+Draft grown(const GeneratorRequest& request)
+{
+    const int count = request.inRange(0, "the number of switches", 2, maxSwitches);
+    Draft draft;
+    draft.wiring.switches.resize(count);
+    for (const auto& [a, b] : grownGraph(count, 4, request.numbers.back()))
+        draft.wiring.links.push_back({a, b});
+    return draft;
+}
+
 Draft regular(const GeneratorRequest& request)
 {
     return regularOfDegree(request, request.inRange(1, "the number of neighbours", 2, maxSwitches - 1));
@@ -122,6 +132,7 @@ struct Generator {
 constexpr std::size_t mostSizes = 32;
 constexpr Generator generators[] = {
     {"random:SWITCHES:SEED", ':', 2, 2, paperNetwork},
+    {"grown:SWITCHES:SEED", ':', 2, 2, grown},
     {"regular:SWITCHES:NEIGHBOURS:SEED", ':', 3, 3, regular},
     {"torus:SIZExSIZE...", 'x', 1, mostSizes, torus},
     {"mesh:SIZExSIZE...", 'x', 1, mostSizes, mesh},

@@ -140,4 +140,30 @@ Edges randomRegularGraph(int nodes, int degree, std::uint64_t seed)
     return edges;
 }
 
+Edges grownGraph(int nodes, int degree, std::uint64_t seed)
+{
+    Random random(mixKey(mixKey(seed, "grown topology"), static_cast<std::uint64_t>(nodes)));
+    SimpleGraph graph(nodes);
+    std::vector<int> freePorts(nodes, degree);
+    const auto joinOneBelow = [&](int node, int end) {
+        std::vector<int> partners;
+        for (int other = 0; other < end; ++other)
+            if (freePorts[other] > 0 && graph.canJoin(node, other))
+                partners.push_back(other);
+        if (partners.empty())
+            return false;
+        const int partner = partners[random.below(partners.size())];
+        graph.join(node, partner);
+        --freePorts[node];
+        --freePorts[partner];
+        return true;
+    };
+    for (int node = 1; node < nodes; ++node)
+        joinOneBelow(node, node);
+    for (int node = 0; node < nodes; ++node)
+        while (freePorts[node] > 0 && joinOneBelow(node, nodes)) {
+        }
+    return graph.edges();
+}
+
 } // namespace cowsim

@@ -157,8 +157,10 @@ public:
                  {"slowdown", "1"},
                  {"poolSize", std::to_string(scenario.pool)},
                  {"overflowDelay", time(scenario.overflowDelay)}});
-            modules.push_back(add(parent, "nic", "Nic", {{"trailerBytes", std::to_string(scenario.trailer)}},
-                                  scenario.ports[node]));
+            modules.push_back(
+                add(parent, "nic", "Nic",
+                    {{"trailerBytes", std::to_string(scenario.trailer)}, {"delayFromCreation", "false"}},
+                    scenario.ports[node]));
         }
         for (const auto& [a, b, delay, gbps] : scenario.cables) {
             manifest.links.push_back(

@@ -8,6 +8,7 @@ from __future__ import annotations
 import pkgutil
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol, cast
 
@@ -50,6 +51,14 @@ STUDIES: dict[str, str] = {
 PAPER_STUDIES = tuple(name for name in STUDIES if name.startswith(("figure", "table")))
 
 
+class ReadingChoice(StrEnum):
+    """Which reading of the ITB paper to follow; see `paper.readings`."""
+
+    DEFAULT = "default"
+    PLAIN = "plain"
+    BOTH = "both"
+
+
 @dataclass(frozen=True)
 class Request:
     """What the user asked for. `reproduce` itself applies the seed and the run filter to every job."""
@@ -58,6 +67,7 @@ class Request:
     kernel: Kernel = Kernel.EMBEDDED
     seed: int = 0
     run_filter: str = ""
+    reading: ReadingChoice = ReadingChoice.DEFAULT
 
 
 @dataclass(frozen=True)

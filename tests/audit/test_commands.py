@@ -117,6 +117,16 @@ def test_compare_sets_the_tables_beside_a_routing(cli):
     assert rows[0]["route_bound"] / rows[1]["route_bound"] == pytest.approx(12 / 16)
 
 
+def test_a_program_runs_on_the_tables_routes(cli):
+    line = (
+        "app alltoall:pairwise:1048576 --ranks 32 --json --on",
+        FAT_TREE / "ibnetdiscover.txt",
+        "--tables",
+    )
+    spread, one_spine = (cli(*line, FAT_TREE / name / "opensm.fdbs").json for name in ("ftree", "lash"))
+    assert one_spine["seconds"] > 2 * spread["seconds"]
+
+
 def test_the_api_takes_tables():
     routes = api.routes(NETWORK, tables=UPDN)
     assert isinstance(routes, pd.DataFrame) and routes["route"].str.count(" ").sum() == 128

@@ -47,6 +47,8 @@ def shortened(ini, name):
     ]
     if "par pulseLength " in parameters and not re.search(r"par pulseLength double 0(\.0)? ", parameters):
         lines = [line for line in lines if ".monitor." not in line] + list(SHORTER_PULSE)
+    if "par collective " in parameters:  # a program has no results until it has ended
+        return job
     return job.with_lines(*lines)
 
 

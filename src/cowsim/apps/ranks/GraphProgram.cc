@@ -115,7 +115,7 @@ void GraphProgram::readSection(Reader& reader)
     const auto edgesOfNode = reader.column(0, mostEntries);
     const auto targets = reader.column(0, 2 * mostEntries);
     const auto sum = [](const auto& counts) {
-        return std::accumulate(counts.begin(), counts.end(), std::size_t{0});
+        return static_cast<std::size_t>(std::accumulate(counts.begin(), counts.end(), std::int64_t{0}));
     };
     for (const auto* column : {&kind, &amount, &peer, &tag, &cpu, &nic, &edgesOfNode})
         reader.require(column->size() == sum(nodesOfRank));

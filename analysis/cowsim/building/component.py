@@ -36,7 +36,6 @@ class Slot(NamedTuple):
     unit: str
     convert: Callable[[Value], Plain] | None
     choice: Choice | None
-    is_volatile: bool = False
 
     @property
     def place(self) -> Place:
@@ -60,6 +59,7 @@ class ComponentPlan:
         self.place = place
         self.depth = depth
         self.slots: dict[str, Slot] = {}
+        self.volatile: set[str] = set()
         for name, parameter in members.parameters.items():
             unit, choices = parameter.unit, parameter.properties.get(("enum", ""))
             converters: dict[str, Callable[[Value], Plain]] = {
@@ -70,9 +70,10 @@ class ComponentPlan:
             }
             choice = scope.choose(name, parameter.assignment)
             kind = parameter.kind.removeprefix("volatile ")
-            is_volatile = kind != parameter.kind
+            if kind != parameter.kind:
+                self.volatile.add(name)
             parameter = parameter._replace(kind=kind)
-            self.slots[name] = Slot(parameter, unit, converters.get(kind), choice, is_volatile)
+            self.slots[name] = Slot(parameter, unit, converters.get(kind), choice)
         self.has_topology = "topology" in self.slots
 
 
@@ -144,7 +145,7 @@ class Component:
         """In the parameter's unit."""
         if name in self.values:
             return self.values[name]
-        parameter, unit, convert, choice, is_volatile = self.plan.slots[name]
+        parameter, unit, convert, choice = self.plan.slots[name]
         if convert is None:
             raise parameter.place.unsupported(f"the {parameter.kind} parameter {name}")
         if choice is None:
@@ -160,7 +161,7 @@ class Component:
         self.pending = (*outer, name)
         try:
             context = self if depth is None else self.ancestor(self.plan.depth - depth)
-            if is_volatile and is_random(expression.tree):
+            if name in self.plan.volatile and is_random(expression.tree):
                 self.values[name] = random_program(expression, context, parameter.kind, unit)
             else:
                 self.values[name] = convert(expression.evaluate(context))

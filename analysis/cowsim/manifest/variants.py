@@ -36,7 +36,7 @@ def _model(plan: ComponentPlan) -> str:
 
 def _recorded(component: Component, name: str) -> str:
     slot = component.plan.slots[name]
-    if slot.is_volatile and slot.choice and not slot.choice.expression.is_constant():
+    if name in component.plan.volatile and slot.choice and not slot.choice.expression.is_constant():
         return expression_text(slot.choice.expression.tree)
     value = component.parameter(name)
     # OMNeT++ leaves room for a unit after inf and nan.

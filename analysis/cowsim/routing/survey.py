@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias
 
 from cowsim.campaign import run_campaign, write_jobs
 from cowsim.errors import InputError
@@ -21,6 +21,7 @@ from cowsim.kernels import Kernel
 from cowsim.routing.custom import Algorithm, write_route_table
 from cowsim.routing.names import Routing, routing_assignments
 from cowsim.topology import Topology, load_topology
+from cowsim.topology.tuples import Extended
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -31,9 +32,7 @@ SURVEYED_CLUSTER = "cowsim.routing.SurveyedCluster"
 SURVEYED_INFINIBAND = "cowsim.routing.SurveyedInfinibandCluster"
 
 
-class PortUse(NamedTuple):
-    """A working port of a switch. Uses are shares of time, at the throughput bound."""
-
+class _PortTuple(NamedTuple):
     switch: int
     port: int
     to_host: bool
@@ -41,11 +40,36 @@ class PortUse(NamedTuple):
     routing_cycles: int
     out: float
     from_host: float
-    peer_port: int = 0
-    gbps: float = 0
+
+
+class PortUse(Extended, _PortTuple):
+    """A working port of a switch. Uses are shares of time, at the throughput bound.
+
+    As a tuple it ends at `from_host`.
+    """
+
+    peer_port: int
+    gbps: float
     """0 on Myrinet."""
-    routes: float = 0
+    routes: float
     """Pairs of hosts that leave by it. A pair with several routes counts in part on each."""
+
+    def __new__(
+        cls,
+        switch: int,
+        port: int,
+        to_host: bool,
+        peer: int,
+        routing_cycles: int,
+        out: float,
+        from_host: float,
+        peer_port: int = 0,
+        gbps: float = 0,
+        routes: float = 0,
+    ) -> Self:
+        use = super().__new__(cls, switch, port, to_host, peer, routing_cycles, out, from_host)
+        vars(use).update(peer_port=peer_port, gbps=gbps, routes=routes)
+        return use
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from cowsim.errors import InputError
 from cowsim.files import write_text
 from cowsim.topology.subnet import Subnet
+from cowsim.topology.tuples import Extended
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -30,23 +31,42 @@ class Node(NamedTuple):
     y: int = 0
 
 
-class Link(NamedTuple):
-    """A cable. In a host link `a` is the host. What the source does not give is 0 or empty.
-
-    The delay is `nanoseconds` if given, else `cycles`, else that of `metres`.
-    """
-
+class _LinkTuple(NamedTuple):
     a: int
     b: int
     a_port: int | None = None
     b_port: int | None = None
     metres: float = 0
     cycles: int = 0
-    gbps: float = 0
+
+
+class Link(Extended, _LinkTuple):
+    """A cable. In a host link `a` is the host. What the source does not give is 0 or empty.
+
+    The delay is `nanoseconds` if given, else `cycles`, else that of `metres`. As a tuple it ends at `cycles`.
+    """
+
+    gbps: float
     """The data rate, after encoding."""
-    rate: str = ""
+    rate: str
     """The rate's name, such as "4xHDR"."""
-    nanoseconds: float = 0
+    nanoseconds: float
+
+    def __new__(
+        cls,
+        a: int,
+        b: int,
+        a_port: int | None = None,
+        b_port: int | None = None,
+        metres: float = 0,
+        cycles: int = 0,
+        gbps: float = 0,
+        rate: str = "",
+        nanoseconds: float = 0,
+    ) -> Self:
+        link = super().__new__(cls, a, b, a_port, b_port, metres, cycles)
+        vars(link).update(gbps=gbps, rate=rate, nanoseconds=nanoseconds)
+        return link
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,14 @@ def test_the_sample_fabric(cli):
     assert ours["uniform"] == found["alternative"]["uniform"] > 1.5 * found["uniform"]
 
 
+def test_the_suggested_command_reads_the_file_as_the_audit_did(cli, tmp_path):
+    ring = (RING / "ibnetdiscover.txt", "--format", "ibnet", "--tables", RING / "minhop/opensm-lfts.dump")
+    command = shlex.split(cli("audit --json --failures 0", *ring).json["alternative"]["command"])
+    assert "--format=ibnet" in command
+    cli("", *command[1:])
+    assert (tmp_path / "routes.lfts").exists()
+
+
 def test_one_switch_has_full_bisection_and_the_verdict_says_whose_routing_it_is(cli):
     found = cli("audit full:1 --hosts-per-switch 5 --json").json
     assert (found["bisection"], found["bisection_ci95"], found["failures"][0]["loss"]) == (1, 0, 1)

@@ -21,6 +21,7 @@ from cowsim.cluster.settings import Options
 from cowsim.cluster.tables import table_files
 from cowsim.outputs import refuse_overwriting
 from cowsim.pages import page_in
+from cowsim.topology.choices import ChosenSource
 
 _OPTIONS = ("seed", "hosts_per_switch", "tables", "path_sls", "sl2vl", "gbps", "lanes")
 _QUIET_SECONDS = 2
@@ -78,6 +79,8 @@ def command(
 
     audit = examine(topology, shared.one_routing(routing, None, options), options, hosts, failures, tell)
     export = ["cowsim", "routes", str(topology), "--fabric", "infiniband", "--lanes", "1"]
+    for option, value in topology.choices._asdict().items() if isinstance(topology, ChosenSource) else ():
+        export += [] if value is None else [f"--{option}={value}"]
     for option in ("hosts_per_switch", "gbps"):
         export += [f"--{option.replace('_', '-')}", str(options.get(option))] if options.get(option) else []
     export += [

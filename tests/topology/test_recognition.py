@@ -159,6 +159,19 @@ def test_other_files_are_named(name, cause):
         "cable,one,other\n1,7,8\n2,8,9\n",
         "[General]\nnetwork = Net\n",
         "*Vertices 2\n*Edges\n1 2\n",
+        "sw_a,sw_b\n",
+        "Cabling plan\nSwitch A;Switch B\n",
+        "0,1\n1,2\nfrom,to\n2,0\n",
+        "from,to\na,b\nb,c\n\nhost,switch\nn1,a\nn2,c\n",
+        "from,to\na,b\nb,c\nTotal,2\n",
+        '"","V1","V2"\n"1",0,1\n"2",1,2\n"3",2,0\n',
+        '"from" "to"\n"1" "a" "b"\n"2" "b" "c"\n"3" "c" "a"\n',
+        ",a,b,c\na,0,1,1\nb,1,0,1\nc,1,1,0\n",
+        "a b c\n0 1 1\n1 0 1\n1 1 0\n",
+        "0 1 0\n0 0 1\n1 0 0\n",
+        "size,latency\n1,10\n2,20\n4,35\n",
+        "node01 slots=4\nnode02 slots=4\n",
+        "from,to\nleaf1:1,spine1:1\nleaf2:1,spine1:2\n",
     ],
 )
 def test_doubt_is_refused_with_the_option_that_settles_it(read, text):
@@ -174,6 +187,11 @@ def test_doubt_is_refused_with_the_option_that_settles_it(read, text):
         ("left right\nright top\ntop left\n", TRIANGLE),
         ("node1 node2\nnode3 node4\n", [(0, 1), (2, 3)]),
         ("0 1\n2 3\n", [(0, 1), (2, 3)]),
+        ("a b\n", [(0, 1)]),
+        ("switch1,switch2\n", [(0, 1)]),
+        ("rack:1 rack:2\nrack:2 rack:3\nrack:3 rack:1\n", TRIANGLE),
+        ("Source,Target\na,b\nsource,target\nb,c\nc,a\n", TRIANGLE),
+        ("from to\n1 2 1\n2 3 1\n3 1 1\n", TRIANGLE),
         ("0 1\n1\t2\n2\t0\n", TRIANGLE),
         ("0 1 1\n1 2 1\n2 0 1\n", TRIANGLE),
         ("a -- b\nb -- c\nc -- a\n", TRIANGLE),
@@ -197,6 +215,9 @@ def test_edge_lists_that_leave_no_doubt(read, text, links):
         ("upper,lower\ncore,rack\nrack,edge\n", {"columns": "source,target"}, (3, 2)),
         ("cable,one,other\n1,7,8\n2,8,9\n", {"columns": "one,other"}, (3, 2)),
         ("cable,one,other\n1,7,8\n2,8,9\n", {"columns": "2,3"}, (3, 2)),
+        ('"from" "to"\n"1" "a" "b"\n"2" "b" "c"\n', {"columns": "2,3"}, (3, 2)),
+        ('"","V1","V2"\n"1",0,1\n"2",1,2\n', {"columns": "2,3"}, (3, 2)),
+        ("sw_a,sw_b\n", {"format": "edgelist"}, (2, 1)),
         ("1 5 2 6\n2 5 3 6\n3 5 1 6\n", {"columns": "source,source_port,target,target_port"}, (3, 3)),
         ("1 5 2 6\n2 5 3 6\n3 5 1 6\n", {"columns": "1,2,3,4"}, (3, 3)),
         ((FILES / "nx-adjlist.txt").read_text(), {"format": "adjlist"}, (5, 10)),
@@ -224,7 +245,21 @@ def test_columns_with_units_and_hosts(read):
         "Host,Port,Switch,Port,Length,Speed,Delay\nn1,1,leaf,7,3 m,HDR100,0.5us\nn2,1,leaf,8,,25G,\n"
     )
     assert counts(network) == (1, 0, 2)
-    assert [link[3:] for link in network.host_links] == [(7, 3, 0, 100, "2xHDR", 500), (8, 0, 0, 25, "", 0)]
+    kept = [(*link[3:], link.gbps, link.rate, link.nanoseconds) for link in network.host_links]
+    assert kept == [(7, 3, 0, 100, "2xHDR", 500), (8, 0, 0, 25, "", 0)]
+
+
+@pytest.mark.parametrize(
+    ("heading", "gbps"), [("Speed (Gb/s)", 25), ("GBPS", 25), ("Speed (GB/s)", 0), ("GBps", 0)]
+)
+def test_gigabytes_are_not_taken_for_gigabits(read, heading, gbps):
+    network = read(f"from,to,{heading}\na,b,25\nb,c,25\n")
+    assert network.links[0].gbps == gbps
+    assert any("a capital B means bytes" in note for note in network.notes) == (gbps == 0)
+
+
+def test_a_delay_without_a_unit_is_named_beside_a_length(read):
+    assert "ignored latency" in read("from,to,length,latency\na,b,10m,5\n").notes[0]
 
 
 def test_networkx_graphs_and_adjacency_lists(tmp_path):

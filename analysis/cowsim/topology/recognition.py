@@ -80,6 +80,7 @@ _OTHER_FILES = {
     rf"{_LINE}\*Vertices[ \t]++\d": ("a Pajek network", _LIST_LINKS),
     rf"{_LINE}Topology: \( ?\d++ Nodes": ("a BRITE topology", _LIST_LINKS),
     rf"{_LINE}p[ \t]++[a-z]++[ \t]++\d++[ \t]++\d++[ \t]*+$": ("a DIMACS graph", _LIST_LINKS),
+    rf"{_LINE}\S++[ \t]++(?:max_)?slots=\d": ("an MPI hostfile, which has no cables", _LIST_LINKS),
     rf"{_LINE}num_ranks[ \t]++\d": ("a GOAL workload", "give it to cowsim app"),
     rf"{_LINE}\[(?:General|Config [^\]\n]++)\]": ("an ini file", "give it to cowsim run"),
 }

@@ -102,11 +102,8 @@ def _measure(draft: Draft, cable: Cable, attributes: Attributes) -> None:
         stated = read_rate(draft, gbps, cable.line)
         cable.rate = cable.rate if cable.rate.name and cable.rate.gbps == stated.gbps else stated
     for names, used, better in (
-        (
-            _LENGTH + _DELAY,
-            cable.metres or cable.cycles or cable.nanoseconds,
-            "metres, nanoseconds or cycles",
-        ),
+        (_LENGTH, cable.metres or cable.cycles or cable.nanoseconds, "metres, nanoseconds or cycles"),
+        (_DELAY, cable.cycles or cable.nanoseconds, "metres, nanoseconds or cycles"),
         (_SPEED, cable.rate.gbps, "gbps"),
     ):
         for name in (name for name in names if not used and _first(attributes, (name,))):

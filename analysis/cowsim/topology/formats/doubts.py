@@ -1,20 +1,59 @@
-"""The marks of an edge list that has no headings: its rows must look like links, and like nothing else."""
+"""The marks of an edge list: its rows must look like links, and like nothing else."""
 
 import re
+from collections import Counter
 from typing import NoReturn
 
 from cowsim.topology.draft import Draft, is_whole_number
+from cowsim.topology.formats.attributes import MEASURES
+from cowsim.topology.formats.headings import Columns, by_headings
 from cowsim.topology.formats.quantities import number_of
 from cowsim.topology.formats.rows import Row, number_in, refuse_spreadsheet_error
 
 _IF_LINKS = "If each row is a link, give --format edgelist, or --columns to say what the columns are"
 _FIGURE = re.compile(r"[+-]?\.?\d|nan$|inf$|$", re.IGNORECASE)
-_NO_NAME = re.compile(r"^[=<>{}\[\]*-]|[=:{}<>]$")
+_NO_NAME = re.compile(r"^[=<>{}\[\]*-]|[=:{}<>]$|;.")
 _SERIAL_NAME = re.compile(r".|\D.*\d\)?")
+_WITH_PORT = re.compile(r"([^:/]+)[:/][a-z]*[\d/]+", re.IGNORECASE)
+_FIGURES = MEASURES | {"size", "time", "value", "count", "load"}
+
+
+def check_layout(rows: list[Row], columns: Columns, draft: Draft) -> None:
+    """With or without headings. Every row has both ends."""
+
+    def doubt(cause: str, row: Row = rows[0]) -> NoReturn:
+        draft.refuse(f"{cause}. {_IF_LINKS}", row.line)
+
+    if figures := _FIGURES & {name for place, name in enumerate(columns.names) if place in columns.ends}:
+        doubt(f"{min(figures)!r} heads no switches, so this seems to be a table of data")
+    if _has_row_names(rows, columns):
+        doubt("the rows have one more cell than the headings; if it is R's row number, give --columns 2,3")
+    pairs = [[row.cells[end] for end in columns.ends] for row in rows]
+    uses = Counter(name for pair in pairs for name in pair)
+    for row, pair in zip(rows, pairs, strict=True):
+        if uses[pair[0]] == 1 and pair[0].lower() in ("total", "sum"):
+            doubt("this row seems to be a sum, not a link", row)
+        if all(uses[name] == 1 and not _SERIAL_NAME.fullmatch(name) for name in pair) and by_headings(
+            row.cells
+        ):
+            doubt(f"{' '.join(row.cells)[:40]!r} seems to be headings, not a link", row)
+    devices = [part[1] for name in uses if (part := _WITH_PORT.fullmatch(name))]
+    if len(set(devices)) < len(devices) == 2 * len(rows) > 2:
+        doubt("these names seem to end in ports, which need columns of their own")
+
+
+def _has_row_names(rows: list[Row], columns: Columns) -> bool:
+    """As R's write.table numbers the rows, without a heading."""
+    return (
+        len(columns.names) == 2
+        and all(len(row.cells) == 3 and row.cells[0] == str(place) for place, row in enumerate(rows, 1))
+        and not {row.cells[1] for row in rows} <= {row.cells[0] for row in rows}
+        and not {row.cells[1] for row in rows}.isdisjoint(row.cells[2] for row in rows)
+    )
 
 
 def check_marks(rows: list[Row], draft: Draft) -> None:
-    """Every row has two cells or more."""
+    """Without headings. Every row has two cells or more."""
 
     def doubt(cause: str, row: Row = rows[0]) -> NoReturn:
         draft.refuse(f"{cause}. {_IF_LINKS}", row.line)

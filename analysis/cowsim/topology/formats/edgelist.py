@@ -6,8 +6,8 @@ from collections import Counter
 
 from cowsim.topology.draft import Draft
 from cowsim.topology.formats.attributes import EDGE_ATTRIBUTES, HOST_ROLES, MEASURES, add_edge
-from cowsim.topology.formats.doubts import check_marks
-from cowsim.topology.formats.headings import SIDES, Columns
+from cowsim.topology.formats.doubts import check_layout, check_marks
+from cowsim.topology.formats.headings import IN_BYTES, SIDES, Columns
 from cowsim.topology.formats.preamble import Preamble
 from cowsim.topology.formats.rows import Row, Sheet, device_named, split
 
@@ -18,7 +18,7 @@ _NOT_OF_A_LINK = {"bytes", "route", "injected", "delivered"}
 def read(text: str, draft: Draft) -> None:
     sheet = split(text, draft)
     rows = sheet.rows
-    if not draft.choices.given() and _is_matrix([row.cells for row in rows]):
+    if not draft.choices.given() and _holds_matrix(rows):
         cause = "this looks like an adjacency matrix; list the two switches of each link"
         draft.refuse(f"{cause}, or give --format edgelist if it does", rows[0].line)
     preamble = Preamble(sheet, draft)
@@ -33,12 +33,17 @@ def read(text: str, draft: Draft) -> None:
     _report_guesses(rows, preamble.counts, draft)
 
 
+def _holds_matrix(rows: list[Row]) -> bool:
+    """Bare, under the names of its columns, or also after those of its rows."""
+    return any(_is_matrix([row.cells[left:] for row in rows[top:]]) for top, left in ((0, 0), (1, 0), (1, 1)))
+
+
 def _is_matrix(rows: list[list[str]]) -> bool:
-    """Square, with a diagonal of zeros, and symmetric."""
+    """Square, with a diagonal of zeros, and symmetric or of zeros and ones."""
     return (
         len(rows) > 2
         and all(len(row) == len(rows) and row[place] == "0" for place, row in enumerate(rows))
-        and rows == list(map(list, zip(*rows, strict=True)))
+        and (rows == list(map(list, zip(*rows, strict=True))) or set().union(*rows) == {"0", "1"})
     )
 
 
@@ -55,6 +60,8 @@ def _check_rows(rows: list[Row], columns: Columns, draft: Draft) -> None:
             draft.refuse(expected + other, line)
     if not settled and not columns.names:
         check_marks(rows, draft)
+    if not settled:
+        check_layout(rows, columns, draft)
     if not settled and (odd := _NOT_OF_A_LINK.intersection(columns.names)):
         cause = f"with the column {min(odd)}, this seems to list packets or routes"
         draft.refuse(f"{cause}; if each row is a link, give --format edgelist", rows[0].line - 1)
@@ -100,7 +107,10 @@ def _report_ignored(rows: list[Row], columns: Columns, draft: Draft) -> None:
             f"ignored the columns after {which}; --columns names one metres, cycles or gbps", wide.line
         )
     for name in columns.unused():
-        draft.warn(f"ignored the column {name[:40]!r}; each row is one cable, of metres or cycles if given")
+        reason = "each row is one cable, of metres or cycles if given"
+        if IN_BYTES.search(name):
+            reason = "a capital B means bytes, and rates are read in Gb/s"
+        draft.warn(f"ignored the column {name[:40]!r}; {reason}")
     for name in sorted({name for row in rows for name in row.attributes or ()} - EDGE_ATTRIBUTES):
         draft.warn(f"ignored the attribute {name!r}")
 

@@ -10,6 +10,8 @@ from cowsim.topology.formats.attributes import MEASURES
 SIDES = ("source", "target")
 _ROLES = (*SIDES, *(f"{side}_{detail}" for detail in ("port", "type") for side in SIDES), "host", "switch")
 _SKIP = ("", "-", "_", "skip")
+# Such a heading keeps its capitals, as it would otherwise be Gb/s.
+IN_BYTES = re.compile(r"GB(?:/s|ps)")
 
 _PLAIN = ("source|src|from|origin", "target|dst|destination|dest|to")
 _SIDE_WORDS = (
@@ -76,7 +78,7 @@ def by_headings(cells: Sequence[str], ends: tuple[int, int] | None = None) -> Co
             return None
         turned = _side(kinds[nodes[0]]) == 1 or _side(kinds[nodes[1]]) == 0
         ends = (nodes[1], nodes[0]) if turned else (nodes[0], nodes[1])
-    columns = Columns(ends, names=[cell.lower() for cell in cells])
+    columns = Columns(ends, names=[cell if IN_BYTES.search(cell) else cell.lower() for cell in cells])
     for place, (name, kind) in enumerate(zip(columns.names, kinds, strict=True)):
         side = _side(kind)
         if side is None and "port" in kind:

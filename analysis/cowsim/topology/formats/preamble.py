@@ -9,7 +9,7 @@ from cowsim.topology.formats.rows import Row, Sheet, number_in
 
 _MOST_TITLES = 4
 _UNIT = re.compile(r"[(\[][^\d,]*[)\]]|-?")
-_ROW_NUMBERS = ("id", "no", "nr", "index", "row", "cable", "link", "edge")
+_ROW_NUMBERS = ("", "id", "no", "nr", "index", "row", "cable", "link", "edge")
 
 
 class Preamble:
@@ -42,7 +42,8 @@ class Preamble:
                 if columns and not columns.certain:
                     self.draft.warn(f"took {' '.join(row.cells)[:40]!r} for headings", row.line)
                 # Sheets that were pasted together repeat their headings.
-                self.rows[:] = [other for other in self.rows[place:] if other.cells != row.cells]
+                headings = _folded(row)
+                self.rows[:] = [other for other in self.rows[place:] if _folded(other) != headings]
                 self._drop_units()
                 return columns
         return None
@@ -128,6 +129,10 @@ class Preamble:
                 "these headings do not say which columns are the switches; --columns does", row.line
             )
         return columns
+
+
+def _folded(row: Row) -> list[str]:
+    return [cell.casefold() for cell in row.cells]
 
 
 def _ends(row: Row, ends: tuple[int, int]) -> list[str]:

@@ -126,6 +126,7 @@ def test_an_option_without_effect_is_named(cli):
         "\ufeffrank,host\r\n2,0\r\n\r\n0,2\r\n1,c\r\n",
         "c slots=2  # two\na slots=8\n",
         "c:2\na\nb\n",
+        "Host;Rank;Remarks\na;2;last\nc;0;\nc;1;\n",
         "rank 0=c slot=0\nrank 1=c slot=1\nrank 2=a slot=0\n",
     ],
 )
@@ -137,6 +138,7 @@ def test_placement_files_of_each_kind(text, tmp_path):
     ("text", "cause"),
     [
         ("0\n3\n", "2: there is no host '3'"),
+        ("rank,host\n0,\n1,\n", "2: this row lacks"),
         ("0\n", "1: rank 1 has no host"),
         ("0,1\n0,2\n", "2: rank 0 is placed twice"),
         ("0,1\n2\n", "2: give a rank with its host on every line"),

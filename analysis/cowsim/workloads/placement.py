@@ -1,7 +1,7 @@
 """Files that say on which host each rank runs."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from cowsim.errors import InputError
@@ -11,6 +11,27 @@ from cowsim.workloads.limits import MOST_RANKS
 _SLOTS = re.compile(r"(.+?)(?:\s+slots\s*=\s*|:)([0-9]{1,4})(?:\s+max[_-]slots\s*=\s*[0-9]+)?", re.IGNORECASE)
 _RANK_FILE = re.compile(r"rank\s+([0-9]{1,9})\s*=\s*(\S+)(?:\s+slot\s*=.*)?", re.IGNORECASE)
 _PAIR = re.compile(r"\"?([0-9]{1,9})\"?[\s,;]+(.+)")
+
+
+def _entries(path: Path) -> Iterator[tuple[int, str]]:
+    """The lines that say something. Below a header, only the columns `rank` and `host`, in that order."""
+    columns: list[int] | None = None
+    for line, text in enumerate(read_text(path).split("\n"), 1):
+        if not (text := text.partition("#")[0].strip(" ")).strip(" \t,;"):
+            continue
+        cells = [
+            cell.strip(' "')
+            for cell in (re.split(r"[,;\t]", text) if re.search(r"[,;\t]", text) else text.split())
+        ]
+        if columns is None:
+            names = [cell.lower().replace("node", "host") for cell in cells]
+            columns = [names.index(name) for name in ("rank", "host") if name in names and "host" in names]
+            if columns:
+                continue
+        chosen = [cells[column] if column < len(cells) else "" for column in columns]
+        if not all(chosen):
+            raise InputError("this row lacks its rank or its host", path, line)
+        yield line, ",".join(chosen) or text.strip(" \t,;")
 
 
 def read_placement(path: Path, ranks: int, host_names: Sequence[str] | None = None) -> list[int]:
@@ -25,11 +46,7 @@ def read_placement(path: Path, ranks: int, host_names: Sequence[str] | None = No
     hosts: dict[int, int] = {}
     by_rank = None
     line = 1
-    for line, text in enumerate(read_text(path).rstrip().split("\n"), 1):
-        if not (text := text.partition("#")[0].strip(" \t,;")):
-            continue
-        if not hosts and re.fullmatch(r'("?rank"?[\s,;]+)?"?(host|node)"?', text, re.IGNORECASE):
-            continue
+    for line, text in _entries(path):
         pair = None if text in numbers else _RANK_FILE.fullmatch(text) or _PAIR.fullmatch(text)
         slots = None if pair or text in numbers else _SLOTS.fullmatch(text)
         if by_rank not in (None, bool(pair)):

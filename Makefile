@@ -1,5 +1,5 @@
 # make       builds the embedded kernel and .venv/bin/cowsim
-# make run   reproduces the paper in its quick form, in results/ or OUT
+# make run   sets all five sources beside our results, in the quick form, in results/ or OUT
 # make test  runs the tests
 
 PYTHON ?= python3
@@ -29,7 +29,7 @@ test-programs: kernel
 	@$(CMAKE) --build build/release -j $(JOBS) --target test-programs -- --no-print-directory
 
 run: all
-	$(BIN)/cowsim reproduce --quick --out "$(OUT)"
+	$(BIN)/cowsim reproduce paper netpipe gamma elan4 multiedge --quick --reading both --out "$(OUT)"
 
 test: test-programs
 	$(BIN)/python -m pytest -n $(JOBS)

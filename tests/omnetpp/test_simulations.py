@@ -68,7 +68,9 @@ def study(request, project):
     """A copy of the study's folder, in which opp_runall has run each configuration."""
     folder = project / "simulations" / request.param
     ini = folder / "omnetpp.ini"
-    jobs = [shortened(ini, name) for name in config.config_names(ini) if name not in SHARED_BASES]
+    # The plain reading's quick forms stand for its full ones.
+    names = [name for name in config.config_names(ini) if not re.fullmatch(r"(Table|Figure).*Plain", name)]
+    jobs = [shortened(ini, name) for name in names if name not in SHARED_BASES]
     for job in jobs:
         options = job.with_lines(f"result-dir={folder / 'results'}").options()
         call("opp_runall", "-j1", COWSIM_RUN, *options, cwd=folder)

@@ -18,9 +18,9 @@ def short_simulations(tmp_path_factory):
     text = re.sub(r"(?i)(messages = )\d+", r"\g<1>1500", paper.read_text())
     text = re.sub(r"(warmupFactor = )\d+", r"\g<1>50", text)
     paper.write_text(re.sub(r"(resolution = ).*", r"\g<1>0.2", text))
-    pulse = folder / "figure7" / "omnetpp.ini"
-    text = re.sub(r"([\d.]+)ms", lambda time: f"{float(time[1]) * 25}us", pulse.read_text())
-    pulse.write_text(text.replace("seriesMessages = 1000", "seriesMessages = 25"))
+    for pulse in (folder / "figure7" / "omnetpp.ini", folder / "causes" / "plain.ini"):
+        text = re.sub(r"([\d.]+)ms", lambda time: f"{float(time[1]) * 25}us", pulse.read_text())
+        pulse.write_text(text.replace("seriesMessages = 1000", "seriesMessages = 25"))
     return folder
 
 

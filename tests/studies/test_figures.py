@@ -4,10 +4,11 @@ import pandas as pd
 import pytest
 
 from cowsim import paths
+from cowsim.config import list_runs
 from cowsim.report import DataFile, Figure, Note, Table
 from cowsim.report.style import styled
 from cowsim.reproduction import run_studies
-from cowsim.studies import Request, load_study
+from cowsim.studies import ReadingChoice, Request, load_study
 
 
 @pytest.fixture
@@ -35,11 +36,11 @@ def data(section, name):
 @pytest.mark.parametrize(
     ("name", "run_filter", "column", "scale"),
     [
-        ("figure2", "$bytes==32", "latency_ns", 1000),
-        ("figure3", "$switches==8", "latency_ns", 1000),
-        ("figure4", "$switches==16", "latency_ns", 1000),
-        ("figure5", "$switches==16", "latency_ns", 1000),
-        ("figure6", "$switches==16", "itbs_per_message", 1),
+        ("figure2", "$bytes==32", "latency_ns", 1),
+        ("figure3", "$switches==8", "latency_ns", 1),
+        ("figure4", "$switches==16", "latency_ns", 1),
+        ("figure5", "$switches==16", "latency_ns", 1),
+        ("figure6", "$switches==16", "itbs_per_message", 1000),
     ],
 )
 def test_every_plotted_point_is_a_listed_run(section, name, run_filter, column, scale):
@@ -52,12 +53,26 @@ def test_every_plotted_point_is_a_listed_run(section, name, run_filter, column, 
     (axes,) = blocks(drawn, Figure)[0].figure.axes
     assert "flits/ns/host" in axes.get_xlabel()
     marks = [mark for line in axes.lines if line.get_linestyle() == "None" for mark in line.get_xydata()]
-    assert len(marks) > 15
+    assert len(marks) > 10
     for accepted, value in marks:
-        candidates = listed.loc[listed["accepted_flits_ns_host"] == accepted, column] / scale
-        above_the_scale = value > 0.97 * axes.get_ylim()[1] and candidates.max() > value
-        assert above_the_scale or (candidates == value).any()
+        assert (listed.loc[listed["accepted_flits_ns_host"] == accepted, column] * scale == value).any()
+        assert value < axes.get_ylim()[1]
+    curves = [line for line in axes.lines if line.get_linestyle() == "-"]
+    joined = {accepted for line in curves for accepted in line.get_xdata()}
+    assert joined
+    assert joined <= set(listed.loc[listed["state"] == "steady", "accepted_flits_ns_host"])
     assert any(claim.holds is not None for claim in drawn.claims)
+
+
+@pytest.mark.parametrize("number", range(2, 8))
+@pytest.mark.parametrize("quick", [False, True])
+def test_the_plain_reading_of_a_figure_has_the_same_points(number, quick):
+    study = load_study(f"figure{number}")
+    default, plain = (study.plan(Request(quick, reading=name)).jobs for name in list(ReadingChoice)[:2])
+    for ours, theirs in zip(default, plain, strict=True):
+        runs = [list_runs(job.ini, job.config) for job in (ours, theirs)]
+        assert [run.itervars for run in runs[0]] == [run.itervars for run in runs[1]]
+        assert "Plain" in theirs.config
 
 
 def test_both_readings_of_the_pulse_run_until_drained(section):
@@ -82,3 +97,11 @@ def test_causes_change_one_choice_for_ud_and_the_other_routing(section):
     latency = means[means["table"] == 4].set_index("choice")["avg"]
     assert latency["first path"] < latency["default"] - 3
     assert set(means["table"]) == {3, 4}
+
+
+def test_causes_from_the_plain_reading_cover_the_tables_the_detector_and_the_pulse(section):
+    drawn = section("causes", '$longShare==0 && $choice=="plain"')
+    assert set(data(drawn, "causes.csv")["table"]) == {3, 6}
+    middle_loads, pulse = (table.frame.set_index("Choice") for table in blocks(drawn, Table)[-2:])
+    assert middle_loads.loc["plain"].iloc[0] < 1
+    assert pulse.loc["plain"].item() > 2

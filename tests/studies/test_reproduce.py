@@ -1,5 +1,7 @@
 """The command, on a few short runs."""
 
+import re
+
 import pandas as pd
 import pytest
 from distributed import LocalCluster
@@ -46,6 +48,40 @@ def test_the_report_and_its_files(reproduce, tmp_path):
         assert words in page
 
 
+def test_the_plain_reading_leads_the_tables_and_the_default_stands_beside_it(reproduce, tmp_path):
+    for reading in ("default", "plain", "both"):
+        reproduce(*FEW, "--reading", reading, "--out", tmp_path)
+        (tmp_path / "tables.csv").rename(tmp_path / reading)
+    default, plain, both = (pd.read_csv(tmp_path / name) for name in ("default", "plain", "both"))
+    assert both.equals(default)
+    assert plain["avg"][0] < default["avg"][0] - 3
+
+    rows = pd.read_csv(tmp_path / "readings.csv").dropna(subset="avg")
+    assert rows["avg"].tolist() == [*default["avg"].dropna(), *plain["avg"].dropna()]
+    for column, points in (("within_loose", 6), ("within_tight", 2)):
+        assert rows[column].equals((rows["avg"] - rows["paper_avg"]).abs() <= points)
+    page = (tmp_path / "report.html").read_text()
+    for words in ("cowsim, default", "cowsim, plain", "Within 20% or 6 points", "Within 10% or 2 points"):
+        assert words in page
+
+    runs = load(tmp_path / "runs").wide("monitor")
+    shares = (runs["pointLoad"] / runs["saturation"]).groupby(runs["config"]).mean()
+    assert shares.to_dict() == pytest.approx({"Table4Quick": 0.2, "Table4PlainQuick": 0.05})
+
+
+def test_the_page_opens_with_each_source_and_says_what_tcp_needs(reproduce, tmp_path, monkeypatch):
+    monkeypatch.delenv("INET_ROOT", raising=False)
+    reproduce("elan4", "netpipe", "--quick", "--out", tmp_path)
+    before, table = (tmp_path / "report.html").read_text().partition("</table>")[0].split("<tbody>")
+    assert "<h2>" not in before
+    rows = [re.findall("<td.*?>(.*?)</td>", row) for row in table.split("<tr>")[1:]]
+    (source, _, published, ours, fitted), raw, *tcp = rows
+    assert (source, published, fitted) == ("Elan4 get times", "2.35; 0.82", "yes; no")
+    assert list(map(float, ours.split(";"))) == pytest.approx([2.35, 0.82], rel=0.1)
+    assert list(map(float, raw[3].split(";"))) == pytest.approx([16, 800], rel=0.1)
+    assert ["INET 4.5" in row[3] for row in tcp] == [True] * 5
+
+
 def test_a_failed_run_is_told_and_alone_repeated(reproduce, tmp_path, monkeypatch):
     reproduce(*FEW, "--out", tmp_path / "whole")
     kernel, flag, out = tmp_path / "kernel", tmp_path / "flag", tmp_path / "out"
@@ -89,6 +125,7 @@ def test_tables_do_not_depend_on_who_ran_them(reproduce, tmp_path):
         (["--from", ".", "--seed", "1"], "--from runs nothing"),
         (["table4", "-r", "$switches==9"], "matches no run of table4"),
         (["table4", "-r", "$size==8"], "size"),
+        (["elan4", "--reading", "plain"], "--reading is for the paper's figures and tables"),
         (["--out", __file__], "must name a folder"),
     ],
 )

@@ -40,6 +40,16 @@ def test_a_run_finishes_under_cmdenv_and_is_exported(study, tmp_path):
         )
 
 
+def test_the_plain_reading_and_its_experiments_run_alike_on_both_kernels(reproduce, tmp_path):
+    for kernel in ("omnetpp", "embedded"):
+        options = ("--quick", "--kernel", kernel, "--out", tmp_path / kernel)
+        reproduce("table4", "--reading", "plain", "-r", "$switches==16 && $topology==1", *options)
+        changed = '$choice=="grown networks" || $choice=="first ITB host" || $choice=="delay from creation"'
+        reproduce("causes", "-r", f"$longShare==0 && ({changed})", *options)
+    for name in ("readings.csv", "causes.csv"):
+        assert len({(tmp_path / kernel / name).read_text() for kernel in ("omnetpp", "embedded")}) == 1
+
+
 def test_an_opp_runall_campaign_gives_the_same_tables(reproduce, short_simulations, tmp_path):
     ini = short_simulations / "table4" / "omnetpp.ini"
     command = [COWSIM_RUN, "-c", "Table4Quick", "-r", FEW, ini, f"--result-dir={tmp_path / 'runall'}"]

@@ -7,21 +7,22 @@ import pandas as pd
 import pytest
 
 from cowsim.config import list_runs
-from cowsim.studies import Request, load_study
+from cowsim.studies import ReadingChoice, Request, load_study
 from cowsim.studies.paper import differences, mechanisms
 from cowsim.studies.paper.claims import within
-from cowsim.studies.paper.metrics import LATENCY, THROUGHPUT, published
+from cowsim.studies.paper.metrics import LATENCY, THROUGHPUT, TIGHT, published
 from cowsim.studies.paper.tables import TABLE3, TABLE4
 from support import CORPUS
 
 NUMBERS = range(1, 7)
 
 
+@pytest.mark.parametrize("reading", [0, 1])
 @pytest.mark.parametrize(("quick", "topologies"), [(False, 10), (True, 3)])
-def test_all_72_rows_have_their_runs_and_those_of_ud(quick, topologies):
+def test_all_72_rows_have_their_runs_and_those_of_ud(quick, topologies, reading):
     assert sum(len(published(number)) for number in NUMBERS) == 72
     for number in NUMBERS:
-        (job,) = load_study(f"table{number}").plan(Request(quick)).jobs
+        job = load_study(f"table{number}").plan(Request(quick, reading=ReadingChoice.PLAIN)).jobs[reading]
         variables = [run.itervars for run in list_runs(job.ini, job.config)]
         planned = Counter(
             (each.get("bytes", "bimodal"), int(each["switches"]), each["routing"]) for each in variables
@@ -64,6 +65,12 @@ def test_agreement_is_20_percent_or_6_points():
     rows = pd.DataFrame({"paper_avg": [2, 2, 2, 2, 2], "avg": [1.59, 2.39, 7.9, 8.1, np.nan]})
     assert THROUGHPUT.misses(rows).tolist() == [True, False, True, True, False]
     assert LATENCY.misses(rows).tolist() == [False, False, False, True, False]
+
+
+def test_tight_agreement_is_10_percent_or_2_points():
+    rows = pd.DataFrame({"paper_avg": [2, 2, 2, 2, 2], "avg": [1.79, 2.19, 3.9, 4.1, np.nan]})
+    assert TIGHT[THROUGHPUT.name].misses(rows).tolist() == [True, False, True, True, False]
+    assert TIGHT[LATENCY.name].misses(rows).tolist() == [False, False, False, True, False]
 
 
 def test_each_miss_is_named_beside_its_table():

@@ -12,12 +12,17 @@ from cowsim.cli.options import Jobs, JsonOutput, KernelChoice, Scheduler, Seed
 from cowsim.cli.output import print_json, print_table
 from cowsim.errors import InputError
 from cowsim.kernels import Kernel
-from cowsim.studies import PAPER_STUDIES, STUDIES, Request, study_name
+from cowsim.studies import PAPER_STUDIES, STUDIES, ReadingChoice, Request, study_name
 
 if TYPE_CHECKING:
     from cowsim.reproduction import Gathered, Written
 
-_STUDIES_HELP = f"Any of {', '.join(STUDIES)}. By default, the paper's figures and tables."
+_PAPER = "paper"
+_STUDIES_HELP = f"Any of {', '.join(STUDIES)}; or {_PAPER}, the default, for its figures and tables."
+_READING_HELP = (
+    "The root, paths and low load, which the paper does not give. With plain or both, the tables show both "
+    "readings; plain also gives the figures, the claims and tables.csv."
+)
 _RUNS_HELP = "Only the runs whose variables meet this condition, as '$switches<=32'."
 _FROM_HELP = "Run nothing: draw the results below this folder, such as those of opp_runall."
 
@@ -35,9 +40,14 @@ def command(
     scheduler: Scheduler = None,
     seed: Seed = 0,
     json_output: JsonOutput = False,
+    reading: Annotated[
+        ReadingChoice, typer.Option(help=_READING_HELP, case_sensitive=False)
+    ] = ReadingChoice.DEFAULT,
 ) -> None:
     """Run the ITB paper's studies, or others, and write report.html, figures and tables.csv."""
-    names = list(dict.fromkeys(map(study_name, studies))) if studies else list(PAPER_STUDIES)
+    names = list(dict.fromkeys(name for text in studies or [_PAPER] for name in _study_names(text)))
+    if reading is not ReadingChoice.DEFAULT and not set(names) & set(PAPER_STUDIES):
+        raise InputError(f"--reading is for the paper's figures and tables, not for {', '.join(names)}")
     if source and (seed or scheduler or run_filter or kernel is not Kernel.EMBEDDED):
         raise InputError("--from runs nothing, so it takes no --seed, --runs, --scheduler or --kernel")
     if out.exists() and not out.is_dir():
@@ -46,7 +56,7 @@ def command(
     from cowsim.reproduction import read_studies, run_studies, write_studies
     from cowsim.reproduction.gathering import RUNS_FOLDER
 
-    request = Request(quick, kernel, seed, run_filter.strip())
+    request = Request(quick, kernel, seed, run_filter.strip(), reading)
     with nullcontext() if source else holding(out / RUNS_FOLDER):
         if source:
             gathered = read_studies(names, request, source, all_needed=bool(studies))
@@ -64,6 +74,10 @@ def command(
         written = write_studies(gathered, out)
     (_print_json if json_output else _print_table)(gathered, written, out / "report.html")
     gathered.campaign.check()
+
+
+def _study_names(text: str) -> tuple[str, ...]:
+    return PAPER_STUDIES if text.strip().lower() == _PAPER else (study_name(text),)
 
 
 def _print_json(gathered: "Gathered", written: "Written", report: Path) -> None:
@@ -97,6 +111,8 @@ def _print_table(gathered: "Gathered", written: "Written", report: Path) -> None
         section = written.sections[study.name]
         rows.append((section.title, len(study.results.runs), section.tally))
     print_table(("Study", "Runs", "Findings"), rows)
+    for sentence in written.agreement:
+        print(sentence)
     campaign = gathered.campaign
     if campaign.files:
         print(f"\n{campaign.simulated} runs simulated and {campaign.reused} reused", end=" ")

@@ -60,7 +60,18 @@ class DataFile:
     description: str = ""
 
 
-Block = Text | Note | Claim | Table | Figure | DataFile
+@dataclass(frozen=True)
+class Headline:
+    """A source's main result beside ours: a row of the table that opens the report."""
+
+    source: str
+    result: str
+    published: str
+    ours: str
+    fitted: str  # whether a constant was fitted to it
+
+
+Block = Text | Note | Claim | Table | Figure | DataFile | Headline
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,17 @@
 """Drawing each study's section, and writing the report around them."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from cowsim.errors import CowsimError
-from cowsim.report import Block, DataFile, Note, Section, Table, Text, write_report
+from cowsim.report import Block, DataFile, Headline, Note, Section, Table, Text, write_report
 from cowsim.report.style import styled
 from cowsim.reproduction.gathering import Gathered, StudyRuns
 from cowsim.studies import PAPER_STUDIES, Request, load_study
-from cowsim.studies.paper import introduction
+from cowsim.studies.paper import agreement, introduction, readings
 from cowsim.studies.paper.metrics import CSV_COLUMNS
 
 
@@ -18,6 +19,7 @@ from cowsim.studies.paper.metrics import CSV_COLUMNS
 class Written:
     sections: dict[str, Section]  # by study
     files: list[Path]
+    agreement: Sequence[str] = ()  # a sentence for each reading of the paper's tables
 
 
 def write_studies(gathered: Gathered, out: Path) -> Written:
@@ -28,13 +30,30 @@ def write_studies(gathered: Gathered, out: Path) -> Written:
     with styled():
         sections = {study.name: _section(study, gathered.request) for study in gathered.studies}
         of_paper = [section for name, section in sections.items() if name in PAPER_STUDIES]
-        summary = [*(introduction.summary(of_paper) if of_paper else ()), *_circumstances(gathered)]
+        rows = agreement.measured_rows(of_paper)
+        summary = [
+            *_opening_table(sections, agreement.headlines(rows)),
+            *(introduction.summary(of_paper, readings.leading(gathered.request)) if of_paper else ()),
+            *_circumstances(gathered),
+        ]
     # Scripts can count on this file; but one that an earlier command filled is not emptied.
     if not (out / "tables.csv").exists():
         summary.append(DataFile("tables.csv", pd.DataFrame(columns=CSV_COLUMNS)))
     closing = [*([introduction.CHOICES] if of_paper else ()), _time_spent(gathered)]
-    title = "In-transit buffers: the paper beside cowsim" if of_paper else "cowsim studies"
-    return Written(sections, write_report(out, title, [*sections.values(), *closing], summary))
+    only_paper = of_paper and all(name in (*PAPER_STUDIES, "causes") for name in sections)
+    title = "In-transit buffers: the paper beside cowsim" if only_paper else "cowsim studies"
+    files = write_report(out, title, [*sections.values(), *closing], summary)
+    return Written(sections, files, agreement.sentences(rows))
+
+
+def _opening_table(sections: dict[str, Section], of_paper: list[Headline]) -> list[Block]:
+    others = [block for each in sections.values() for block in each.blocks if isinstance(block, Headline)]
+    columns = ["Source", "Headline result", "Published", "cowsim", "Fitted to it"]
+    frame = pd.DataFrame(map(astuple, [*of_paper, *others]), columns=columns)
+    caption = (
+        "Each source beside cowsim. Where a constant was fitted to a figure, agreement is no validation."
+    )
+    return [] if frame.empty else [Table(frame, caption)]
 
 
 def _section(study: StudyRuns, request: Request) -> Section:

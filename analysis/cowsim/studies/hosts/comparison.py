@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 import pandas as pd
 from matplotlib.axes import Axes
 
-from cowsim.report import Block, DataFile, Table
+from cowsim.report import Block, DataFile, Headline, Table
 from cowsim.report.style import COLOURS
 
 
@@ -25,6 +25,21 @@ class Point:
 
 def worst_error(points: Sequence[Point]) -> float:
     return max(abs(point.error_percent) for point in points)
+
+
+def headline(source: str, *points: Point) -> Headline:
+    fitted = [point.fitted for point in points]
+    return Headline(
+        source,
+        "; ".join(f"{point.quantity} ({point.unit})" for point in points),
+        "; ".join(f"{point.published:g}" for point in points),
+        "; ".join(f"{point.simulated:.3g}" for point in points),
+        "; ".join("yes" if each else "no" for each in fitted)
+        if len(set(fitted)) > 1
+        else "yes"
+        if fitted[0]
+        else "no",
+    )
 
 
 def comparison(study: str, points: Sequence[Point], caption: str) -> list[Block]:

@@ -6,7 +6,7 @@ from cowsim.report import Claim, Figure, Note, Section, Text
 from cowsim.report.style import COLOURS, new_figure
 from cowsim.results import Results
 from cowsim.studies import Request, StudyPlan
-from cowsim.studies.hosts.comparison import Point, comparison, draw_published, worst_error
+from cowsim.studies.hosts.comparison import Point, comparison, draw_published, headline, worst_error
 from cowsim.studies.hosts.fitting import Constant, Fit, constants_table
 from cowsim.studies.hosts.measures import job, netpipe_job
 
@@ -78,6 +78,7 @@ def report(results: Results, request: Request) -> Section:
             _within("The batch of 32, which is fitted,", [full_batch], 5),
             _within("The other batches, which are predicted,", predicted, 10),
             _within("With one read in flight, the predicted batches", _predicted(results, _ONE_READ), 20),
+            headline("Elan4 get times", blocking[1], _batch(results, 16)),
             _figure(results),
             *comparison("elan4", [*blocking, *predicted, full_batch], "Batches are of 8-byte gets."),
             constants_table("elan4", FIT, results),

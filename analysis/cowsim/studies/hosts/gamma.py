@@ -15,7 +15,7 @@ from cowsim.report.style import COLOURS, new_figure
 from cowsim.results import Results
 from cowsim.studies import Request, StudyPlan
 from cowsim.studies.hosts import gamma_growth
-from cowsim.studies.hosts.comparison import Point, comparison, draw_published
+from cowsim.studies.hosts.comparison import Point, comparison, draw_published, headline
 from cowsim.studies.hosts.fitting import Constant, Fit, constants_table
 from cowsim.studies.hosts.measures import cpu_percent, netpipe_job
 
@@ -103,6 +103,7 @@ def report(results: Results, request: Request) -> Section:
                 f"It is {overall:.1f}%, and {median(predicted):.1f}% on the {len(predicted)} that were not "
                 "fitted.",
             ),
+            headline("GAMMA slides", latency, cpu),
             _streams_figure(results),
             *comparison(
                 "gamma", [latency, cpu, *rows], "The rows are one-way times with 16 streams at once."

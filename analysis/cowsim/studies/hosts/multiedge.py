@@ -11,7 +11,7 @@ from cowsim.report.style import COLOURS, new_figure, series_style
 from cowsim.results import Results
 from cowsim.studies import Request, StudyPlan
 from cowsim.studies.hosts import multiedge_links
-from cowsim.studies.hosts.comparison import Point, comparison, draw_published
+from cowsim.studies.hosts.comparison import Point, comparison, draw_published, headline
 from cowsim.studies.hosts.fitting import Constant, Fit, constants_table
 from cowsim.studies.hosts.measures import CPU_CAUSES, cpu_percent, job, swept, values
 
@@ -112,6 +112,7 @@ def report(results: Results, request: Request) -> Section:
                 "links of 1 Gb/s. One set of host costs serves every run."
             ),
             *map(_agreement, points),
+            headline("MultiEdge abstract", *points[:3]),
             _polling_claim(results),
             _throughput_figure(frame, points),
             *comparison("multiedge", [*points, alone], f"At {COMPARED_LINKS} links, but for the last row."),

@@ -5,14 +5,18 @@ from itertools import product
 
 import pandas as pd
 
+from cowsim.campaign.extension import inet_extension
+from cowsim.errors import InputError
 from cowsim.netpipe import Row, peak_mbps
 from cowsim.netpipe.graphs import netpipe_figure
-from cowsim.report import Block, Claim, Figure, Table
+from cowsim.report import Block, Claim, Figure, Headline, Table
 from cowsim.studies.netpipe import history
 from cowsim.studies.netpipe.runs import Measured
 from cowsim.studies.netpipe.technologies import FRAMINGS, TECHNOLOGIES
 
 _SLOW_MBPS = 100
+_PEAK_NOT_FITTED = ("ethernet", "fast-ethernet")
+_INSTALL_INET = "install OMNeT++ 6 and INET 4.5, then make inet"
 _CAPTIONS = {
     "throughput": "The throughput graph: rate against block size.",
     "signature": "The signature graph: a curve starts at its latency and levels off at its peak.",
@@ -30,6 +34,7 @@ _WIRINGS = {
 
 def blocks(measured: Measured) -> list[Block]:
     return [
+        *_headlines(measured),
         *_graphs(measured),
         *_published(measured),
         *history.blocks(measured),
@@ -49,6 +54,36 @@ def summary(measured: Measured, labels: dict[str, str]) -> pd.DataFrame:
         for label, curve in measured.labelled(labels).items()
     ]
     return pd.DataFrame(rows, columns=["Run", "Latency (us)", "Peak (Mbit/s)"])
+
+
+def _headlines(measured: Measured) -> list[Block]:
+    rows: list[Block] = []
+    for each in reversed(TECHNOLOGIES):
+        if each.source is None:
+            continue
+        raw = each.profile == "myrinet"
+        ours = "not run" if raw or not _inet_is_absent() else _INSTALL_INET
+        if measured.has(each.config):
+            curve = measured.curves[each.config]
+            ours = f"{_latency_us(curve):.3g}; {peak_mbps(curve):.3g}"
+        rows.append(
+            Headline(
+                "NetPIPE cookbook",
+                f"{each.title}{'' if raw else ', TCP'}: latency (us); peak (Mbit/s)",
+                f"{each.latency_us}; {each.peak_mbps}",
+                ours,
+                "yes; no" if each.profile in _PEAK_NOT_FITTED else "yes",
+            )
+        )
+    return rows
+
+
+def _inet_is_absent() -> bool:
+    try:
+        inet_extension()
+    except InputError:
+        return True
+    return False
 
 
 def _graphs(measured: Measured) -> list[Block]:

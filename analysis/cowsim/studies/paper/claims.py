@@ -10,6 +10,8 @@ from cowsim.studies.paper.points import traffic_words
 SAME = 0.05  # "the same"
 ABOUT = 0.2  # "about", and agreement with a published factor
 LATENCY_POINTS = 6  # agreement with a published percentage
+TIGHT_SHARE = 0.1  # the same two, by the tight margins
+TIGHT_POINTS = 2
 
 
 def _listed(values: "pd.Series[float]") -> str:

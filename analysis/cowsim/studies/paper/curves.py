@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 from typing import Any
 
 import matplotlib.figure
@@ -21,10 +22,11 @@ from cowsim.studies.paper.points import (
     traffic_words,
 )
 
-# Saturated latencies grow without bound, and would flatten the rest.
-_TALLEST = 3.5  # times the lowest latency of the panel
+_LEAST_HEIGHT = 1.6  # times the lowest latency of the panel
 _ACCEPTED = "Accepted traffic (flits/ns/host)"
 _PART_COLOURS = ("#bbbbbb", "#56b4e9", "#e69f00", "#cc79a7")
+_ONE_PANEL_INCHES = 4.6
+_SATURATION_LINE: dict[str, Any] = {"linestyle": ":", "linewidth": 1}
 _STATE_MARKS: dict[str, dict[str, Any]] = {
     "steady": {},
     "saturated": {"markerfacecolor": "white"},
@@ -41,6 +43,7 @@ class Curves:
     points: pd.DataFrame
     searches: pd.DataFrame
     routings: Sequence[str]
+    low_load_share: float = LOW_LOAD_SHARE
 
     def saturation(self) -> pd.DataFrame:
         return by_routing(self.searches, "saturation", self.routings)
@@ -53,7 +56,7 @@ class Curves:
 
     def low_load_latency(self) -> pd.DataFrame:
         """Read off each curve at the tables' low load, or at its first point if that lies higher."""
-        low_loads = LOW_LOAD_SHARE * self.saturation()["UD"].dropna()
+        low_loads = self.low_load_share * self.saturation()["UD"].dropna()
         latency = pd.DataFrame(np.nan, self.saturation().index, list(self.routings))
         for key, curve in self.points.sort_values("step").groupby([*NETWORK, "routing"]):
             network: Any = key[:-1]
@@ -70,26 +73,32 @@ class Curves:
         panels = self.points.groupby(["traffic", "switches"])
         columns = 3 if len(panels) % 3 == 0 else min(2, len(panels))
         rows = -(-len(panels) // columns)
-        figure, all_axes = new_figure(rows, columns, panel=(3.3 if columns == 3 else 4.6, 3.1))
-        for axes, (_, panel) in zip(all_axes, panels, strict=False):
+        figure, all_axes = new_figure(rows, columns, panel=(3.3 if columns == 3 else _ONE_PANEL_INCHES, 3.1))
+        for index, ((traffic, switches), panel) in enumerate(panels):
+            axes = all_axes[index]
             (_draw_latency if measure == "latency" else _draw_itbs)(axes, panel)
-            axes.set_title(_title(panel))
+            own = self.searches[
+                (self.searches["traffic"] == traffic) & (self.searches["switches"] == switches)
+            ]
+            for routing, saturation in zip(own["routing"], own["saturation"], strict=True):
+                axes.axvline(saturation, color=routing_style(routing)["color"], **_SATURATION_LINE)
+            axes.set_title(_title(index, panel))
             axes.set_xlabel(_ACCEPTED)
             axes.set_xlim(left=0)
             axes.locator_params("x", nbins=5)
         for axes in all_axes[len(panels) :]:
             axes.remove()
-        self._legend(figure)
+        self._legend(figure, with_saturation=not self.searches.empty)
         return figure
 
     def draw_overload(self) -> matplotlib.figure.Figure:
         """Accepted against offered traffic, with the points that the other figures leave out."""
         panels = self.points.sort_values("step").groupby(["traffic", "switches"])
         figure, all_axes = new_figure(1, len(panels), panel=(4.6, 2.9))
-        for axes, (_, panel) in zip(all_axes, panels, strict=True):
+        for index, (axes, (_, panel)) in enumerate(zip(all_axes, panels, strict=True)):
             for routing, curve in panel.groupby("routing"):
                 _draw_curve(axes, str(routing), curve, curve["accepted"], "offered")
-            axes.set(title=_title(panel), xlabel="Offered traffic (flits/ns/host)", ylabel=_ACCEPTED)
+            axes.set(title=_title(index, panel), xlabel="Offered traffic (flits/ns/host)", ylabel=_ACCEPTED)
             axes.set(xlim=(0, None), ylim=(0, None))
         self._legend(figure)
         return figure
@@ -100,31 +109,37 @@ class Curves:
         figure, all_axes = new_figure(1, len(self.routings), panel=(3.3, 2.9), sharex=True, sharey=True)
         for axes, routing in zip(all_axes, self.routings, strict=True):
             curve = panel[(panel["routing"] == routing) & (panel["state"] == "steady")].sort_values("step")
-            parts = curve[list(LATENCY_PARTS)].to_numpy().T / 1000
+            parts = curve[list(LATENCY_PARTS)].to_numpy().T
             axes.stackplot(curve["accepted"], parts, labels=LATENCY_PARTS.values(), colors=_PART_COLOURS)
             axes.set(title=routing, xlabel=_ACCEPTED)
             axes.locator_params("x", nbins=5)
-        all_axes[0].set_ylabel("Total latency (µs)")
+        all_axes[0].set_ylabel("Total latency (ns)")
         all_axes[0].legend(loc="upper right", reverse=True)
         return figure
 
-    def _legend(self, figure: matplotlib.figure.Figure) -> None:
+    def _legend(self, figure: matplotlib.figure.Figure, with_saturation: bool = False) -> None:
         handles = [Line2D([], [], label=routing, **routing_style(routing)) for routing in self.routings]
-        for state in filter(set(self.points["state"]).__contains__, _STATE_MARKS):
+        for state in filter((set(self.points["state"]) - {"steady"}).__contains__, _STATE_MARKS):
             style: dict[str, Any] = {"marker": "o"} | _STATE_MARKS[state]
             handles.append(Line2D([], [], label=state, color="#888888", linestyle="none", **style))
-        figure.legend(handles=handles, loc="outside upper center", ncols=len(handles))
+        if with_saturation:
+            handles.append(Line2D([], [], label="saturation", color="#888888", **_SATURATION_LINE))
+        columns = len(handles) if figure.get_figwidth() > _ONE_PANEL_INCHES else 3
+        figure.legend(handles=handles, loc="outside upper center", ncols=columns)
 
 
-def _title(panel: pd.DataFrame) -> str:
-    return f"{panel['switches'].iloc[0]} switches, {traffic_words(panel['traffic'].iloc[0])}"
+def _title(index: int, panel: pd.DataFrame) -> str:
+    network = f"{panel['switches'].iloc[0]} switches, {traffic_words(panel['traffic'].iloc[0])}"
+    return f"({ascii_lowercase[index]}) {network}"
 
 
 def _draw_curve(
     axes: Axes, routing: str, curve: pd.DataFrame, values: "pd.Series[float]", against: str = "accepted"
 ) -> None:
+    """Marks every point by its state, and joins the steady ones."""
     style = routing_style(routing)
-    axes.plot(curve[against], values, color=style["color"])
+    steady = curve["state"] == "steady"
+    axes.plot(curve[against][steady], values[steady], color=style["color"])
     for state, marked in curve.groupby("state"):
         marks = style | _STATE_MARKS[str(state)]
         axes.plot(marked[against], values[marked.index], linestyle="none", **marks)
@@ -137,21 +152,26 @@ def _up_to_saturation(curve: pd.DataFrame) -> pd.DataFrame:
 
 
 def _draw_latency(axes: Axes, panel: pd.DataFrame) -> None:
-    top = _TALLEST * panel["latency"].min() / 1000
+    """The scale is that of the steady points. Others are left out if they lie above it."""
+    steady = panel[panel["state"] == "steady"]
+    lowest = panel["latency"].min()
+    top = max(_LEAST_HEIGHT * lowest, 1.08 * (steady["latency"] + steady["latencyCi95"]).max())
     for routing, whole in panel.groupby("routing"):
         curve = _up_to_saturation(whole)
-        latency = curve["latency"] / 1000
-        interval = curve["latencyCi95"].where(curve["state"] == "steady") / 1000
-        _draw_curve(axes, str(routing), curve, latency.clip(upper=top))
-        colour = routing_style(str(routing))["color"]
-        axes.vlines(curve["accepted"], latency - interval, latency + interval, color=colour, linewidth=0.8)
-    axes.axhspan(0.975 * top, 1.025 * top, color="#eeeeee", zorder=0)
-    axes.set_ylim(0, 1.025 * top)
-    axes.set_ylabel("Network latency (µs)")
+        curve = curve[curve["latency"] < top]
+        _draw_curve(axes, str(routing), curve, curve["latency"])
+        known = curve[curve["state"] == "steady"]
+        accepted, latency = known["accepted"], known["latency"]
+        across, upright = known["acceptedCi95"], known["latencyCi95"]
+        bars: dict[str, Any] = {"color": routing_style(str(routing))["color"], "linewidth": 0.8}
+        axes.vlines(accepted, latency - upright, latency + upright, **bars)
+        axes.hlines(latency, accepted - across, accepted + across, **bars)
+    axes.set_ylim(lowest - 0.08 * (top - lowest), top)
+    axes.set_ylabel("Average message latency (ns)")
 
 
 def _draw_itbs(axes: Axes, panel: pd.DataFrame) -> None:
     for routing, whole in panel.groupby("routing"):
         curve = _up_to_saturation(whole)
-        _draw_curve(axes, str(routing), curve, curve["itbsPerMessage"])
-    axes.set_ylabel("ITBs per message")
+        _draw_curve(axes, str(routing), curve, 1000 * curve["itbsPerMessage"])
+    axes.set_ylabel("ITBs used by 1,000 messages")

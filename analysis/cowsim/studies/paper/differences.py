@@ -3,7 +3,7 @@
 import pandas as pd
 
 from cowsim.report import Note
-from cowsim.studies.paper.metrics import LATENCY, THROUGHPUT, Metric
+from cowsim.studies.paper.metrics import LATENCY, THROUGHPUT, TIGHT, Metric
 from cowsim.studies.paper.points import traffic_words
 
 _CAUSES = {
@@ -22,17 +22,45 @@ _CAUSES = {
     ),
 }
 
+# By routing; "" stands for the others.
+_PLAIN_CAUSES = {
+    THROUGHPUT.name: {
+        "UD_MITB": "UD_MITB's is unexplained: other ties among its paths change nothing, and the one rule "
+        "for ITB hosts that lowers it lowers UD_ITB far more.",
+        "": "The sample of networks can account for a miss of this size: a mean of ten has a standard error "
+        "of up to 6%, in the paper as here, and all rows of one size share their networks.",
+    },
+    LATENCY.name: {
+        "UD_MITB": "UD_MITB's is unexplained. The network and the root fix how many ITBs it needs, and a "
+        "load that hides enough of them hides too much of UD_ITB's.",
+        "UD_ITB_DET": "Our detector hardly ever turns on at this load, whether or not it sees the source "
+        "queue, so it has no overhead. Why the paper's does is unexplained.",
+        "UD_ITB_ML": "UD_ITB_ML's is unexplained: ours is 0.7 of UD_MITB's plus 0.3 of UD_ITB's, as its "
+        "traffic demands, and the paper's is not.",
+        "": "UD_ITB's overhead moves by a point or two with the root, the networks and the low load.",
+    },
+}
 
-def of_table(metric: Metric, rows: pd.DataFrame) -> Note:
+
+def of_table(metric: Metric, rows: pd.DataFrame, reading: str = "default") -> Note:
     measured = rows.dropna(subset="avg")
-    misses = measured[metric.misses(measured)]
-    agreeing = f"{len(measured) - len(misses)} of our {len(measured)} means"
-    text = f"{agreeing} are within {metric.agreement} of the paper's."
-    named = "; ".join(
-        f"{row['routing']} at {row['switches']} switches, {traffic_words(row['traffic'])} "
-        f"({row['avg']:.2f} against {row['paper_avg']:.2f})"
-        for row in misses.to_dict("records")
+    tight = TIGHT[metric.name]
+    misses = measured[tight.misses(measured)]
+    text = (
+        f"{(~metric.misses(measured)).sum()} of our {len(measured)} means are within {metric.agreement} of "
+        f"the paper's, and {len(measured) - len(misses)} within {tight.agreement}."
     )
-    experiment = "`cowsim reproduce causes` runs these experiments. No default was changed to come nearer."
-    text += f" Outside: {named}." if named else ""
-    return Note(f"{text} {_CAUSES[metric.name]} {experiment}", "Where we differ")
+    if not misses.empty:
+        named = "; ".join(
+            f"{row['routing']} at {row['switches']} switches, {traffic_words(row['traffic'])} "
+            f"({row['avg']:.2f} against {row['paper_avg']:.2f})"
+            for row in misses.to_dict("records")
+        )
+        causes = _CAUSES[metric.name] if reading == "default" else _plain_causes(metric, misses)
+        text += f" Outside: {named}. {causes} `cowsim reproduce causes` runs these experiments."
+    return Note(text, f"Where the {reading} reading differs")
+
+
+def _plain_causes(metric: Metric, misses: pd.DataFrame) -> str:
+    known = _PLAIN_CAUSES[metric.name]
+    return " ".join(dict.fromkeys(known.get(routing, known[""]) for routing in misses["routing"]))

@@ -8,13 +8,12 @@ import pandas as pd
 from cowsim.report import Block, Claim, Figure, Note, Section, Table
 from cowsim.results import Results
 from cowsim.studies import Request, StudyPlan
-from cowsim.studies.paper import mechanisms
+from cowsim.studies.paper import mechanisms, readings
 from cowsim.studies.paper.claims import ABOUT, SAME, only, same, within
 from cowsim.studies.paper.curves import Curves
 from cowsim.studies.paper.points import (
     NETWORK,
     by_routing,
-    job,
     monitor_points,
     points_file,
     state_census,
@@ -22,11 +21,11 @@ from cowsim.studies.paper.points import (
 )
 
 _CAPTIONS = {
-    "latency": "Mean network latency on `random:N:1`, with 95% intervals for steady points; those in the "
-    "grey band lie above the scale. A curve ends at its first saturated point, and bends back if less is "
-    "accepted there than before.",
-    "itbsPerMessage": "ITBs used on `random:N:1`, up to the first saturated point. "
-    "The paper counts them for a run; we divide by its messages.",
+    "latency": "Mean network latency on `random:N:1`. Only steady points are joined, and their bars are 95% "
+    "intervals, mostly smaller than the marks. Other points stand alone, up to the first saturated one, "
+    "unless they lie above the scale. Dotted lines are the saturation throughputs.",
+    "itbsPerMessage": "ITBs used on `random:N:1`, up to the first saturated point; only steady points are "
+    "joined. The paper counts them for a whole run, whose length it does not give.",
 }
 
 
@@ -45,12 +44,14 @@ class FigureStudy:
 
     def plan(self, request: Request) -> StudyPlan:
         parts = ("", "Saturation") if self.measure == "latency" else ("",)
-        return StudyPlan([job(self.name, f"Figure{self.number}{part}", request) for part in parts])
+        reading = readings.leading(request)
+        return StudyPlan([reading.job(self.name, f"Figure{self.number}{part}", request) for part in parts])
 
     def report(self, results: Results, request: Request) -> Section:
         points = monitor_points(results)
         is_search = points["config"].str.contains("Saturation")
-        curves = Curves(points[~is_search], points[is_search], self.routings)
+        low_load = readings.leading(request).low_load_share
+        curves = Curves(points[~is_search], points[is_search], self.routings, low_load)
         blocks: list[Block] = [
             Figure(self.name, curves.draw(self.measure), _CAPTIONS[self.measure]),
             *self.claims(curves),
@@ -168,9 +169,9 @@ def _where_slower(curves: Curves) -> list[Block]:
         f"UD_ITB_DET is the slower at {load.min():.1f} to {load.max():.1f} times UD's saturation. There it "
         f"uses {share.min():.0%} to {share.max():.0%} of UD_ITB's ITBs: a host's detector turns off when "
         "its own packets flow freely, and it returns to UD's paths until it meets their congestion again. "
-        "With `offThreshold = 0` most of this gap closes. So does half of the small one in throughput, at 64 "
-        "switches with short messages. The rest is the start: every detector begins off, and the backlog "
-        "that UD's paths then leave outlasts the warm-up."
+        "The gap closes if a packet's length is read as its payload alone, as the detector then never turns "
+        "off; but the paper's does, in Figure 7. It halves if the injection delay includes the source queue. "
+        "`cowsim reproduce causes` runs these experiments."
     )
     return [Note(text, "Where we differ")]
 

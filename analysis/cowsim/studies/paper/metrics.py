@@ -1,12 +1,12 @@
 """The two measures of the paper's tables, its values of them, and what counts as agreement."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
-from cowsim.studies.paper.claims import ABOUT, LATENCY_POINTS
+from cowsim.studies.paper.claims import ABOUT, LATENCY_POINTS, TIGHT_POINTS, TIGHT_SHARE
 from cowsim.studies.paper.points import NETWORK, by_routing, factors, increases
 
 ROW = ["traffic", "switches", "routing"]
@@ -53,6 +53,13 @@ LATENCY = Metric(
     f"{LATENCY_POINTS} points",
     lambda paper: LATENCY_POINTS,
 )
+# The same metrics with the tight margins, by name.
+TIGHT = {
+    THROUGHPUT.name: replace(
+        THROUGHPUT, agreement=f"{TIGHT_SHARE:.0%}", margin=lambda paper: TIGHT_SHARE * paper
+    ),
+    LATENCY.name: replace(LATENCY, agreement=f"{TIGHT_POINTS} points", margin=lambda paper: TIGHT_POINTS),
+}
 
 
 def published(number: int) -> pd.DataFrame:

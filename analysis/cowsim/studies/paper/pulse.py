@@ -1,33 +1,33 @@
 """Figure 7: UD and UD_ITB_DET under a pulse of traffic, for both readings of the paper's loads."""
 
+from dataclasses import replace
+
 import matplotlib.figure
 import numpy as np
 import pandas as pd
 
-from cowsim import paths
-from cowsim.campaign import Job
 from cowsim.report import Block, Claim, DataFile, Figure, Note, Section, Table
 from cowsim.report.style import new_figure, routing_style
 from cowsim.results import Results
 from cowsim.studies import Request, StudyPlan
+from cowsim.studies.paper import readings
 from cowsim.studies.paper.claims import ABOUT, within
-from cowsim.studies.paper.points import by_routing, job, monitor_points, points_file
+from cowsim.studies.paper.points import by_routing, monitor_points, points_file
 
 _ROUTINGS = ("UD", "UD_ITB_DET")
 _READINGS = {1: "loads per host", 4: "loads per switch"}  # by the variable hostsSharing
 _PUBLISHED_PULSE = 0.033
 _PUBLISHED_RATIO = 12
+_CYCLE_NS = 6.25
 # The queues count as drained once the latency is back under this multiple of its value before the pulse.
 _RECOVERED = 2
 
 
 def plan(request: Request) -> StudyPlan:
-    return StudyPlan(
-        [
-            Job(paths.SIMULATIONS / "figure7" / "omnetpp.ini", "Figure7"),
-            job("figure7", "Figure7Heights", request),
-        ]
-    )
+    reading = readings.leading(request)
+    # The paper's own pulse has no shorter form.
+    published = reading.job("figure7", "Figure7", replace(request, quick=False))
+    return StudyPlan([published, reading.job("figure7", "Figure7Heights", request)])
 
 
 def report(results: Results, request: Request) -> Section:
@@ -36,7 +36,7 @@ def report(results: Results, request: Request) -> Section:
     runs["reading"] = runs["hostsSharing"].map(_READINGS)
     runs["pulseLoad"] = runs["pulseLoad"].fillna(_PUBLISHED_PULSE / runs["hostsSharing"])
     pulse = _pulse_ms(results)
-    series = _series(results, runs[runs["config"] == "Figure7"])
+    series = _series(results, runs[~runs["config"].str.contains("Heights")])
     outcomes = _outcomes(series, runs, pulse)
     blocks: list[Block] = []
     if not series.empty:
@@ -142,7 +142,8 @@ def _explanation(peaks: pd.DataFrame) -> Note:
     text = (
         "The ratio depends on where the pulse lies between the two saturation throughputs. Read per switch, "
         "it saturates UD alone, so UD_ITB_DET hardly queues. Read per host, it saturates both, and an "
-        "in-transit backlog also lowers what UD_ITB_DET delivers, as under Figure 2."
+        "in-transit backlog also lowers what UD_ITB_DET delivers, as under Figure 2. No other reading of the "
+        "routes or the detector in `cowsim reproduce causes` brings it near the paper's."
     )
     ratio = (peaks["UD"] / peaks["UD_ITB_DET"]).dropna()
     crossings = np.flatnonzero(np.diff(ratio > _PUBLISHED_RATIO)).tolist()
@@ -157,17 +158,18 @@ def _draw_series(series: pd.DataFrame, pulse: tuple[float, float]) -> matplotlib
     for latency, itbs, (sharing, reading) in zip(panels[:2], panels[2:], _READINGS.items(), strict=True):
         for routing, curve in series[series["reading"] == reading].groupby("routing"):
             colour = routing_style(str(routing))["color"]
-            latency.plot(curve["time_ms"], curve["total_latency_ns"] / 1000, color=colour, label=routing)
-            itbs.plot(curve["time_ms"], curve["itbs_per_message"], color=colour)
+            cycles = curve["time_ms"] / _CYCLE_NS
+            latency.plot(cycles, curve["total_latency_ns"], color=colour, label=routing)
+            itbs.plot(cycles, 1000 * curve["itbs_per_message"], color=colour)
         for axes in (latency, itbs):
-            axes.axvspan(*pulse, color="#f3e9d2", zorder=0)
+            axes.axvspan(pulse[0] / _CYCLE_NS, pulse[1] / _CYCLE_NS, color="#f3e9d2", zorder=0)
         latency.set(
             title=f"{reading.capitalize()}: a pulse of {_PUBLISHED_PULSE / sharing:g} flits/ns/host",
             yscale="log",
         )
-        itbs.set_xlabel("Time of delivery (ms)")
-    panels[0].set_ylabel("Latency with the\nsource queue (µs)")
-    panels[2].set_ylabel("ITBs per message")
+        itbs.set_xlabel("Time of delivery (millions of clock cycles)")
+    panels[0].set_ylabel("Average message latency,\nwith the source queue (ns)")
+    panels[2].set_ylabel("ITBs used by 1,000 messages")
     next(axes for axes in reversed(panels[:2]) if axes.lines).legend()
     return figure
 

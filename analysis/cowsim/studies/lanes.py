@@ -68,7 +68,8 @@ def _itbs_over_lanes(shares: pd.DataFrame) -> "pd.Series[float]":
 
 def _verdict(ratios: "pd.Series[float]") -> Text:
     def cases(chosen: "pd.Series[float]") -> str:
-        named = (f"{' '.join(map(str, case))} ({ratio:.2f})" for case, ratio in chosen.to_dict().items())
+        pairs = zip(chosen.index, chosen, strict=True)
+        named = (f"{net} {queueing} ({ratio:.2f})" for (net, queueing), ratio in pairs)
         return ", ".join(named) or "none"
 
     return Text(

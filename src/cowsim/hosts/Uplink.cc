@@ -141,23 +141,17 @@ void Uplink::submit(Parcel& parcel)
         if (before != nullptr)
             before->follower = &parcel;
     }
+    const auto flow = static_cast<std::uint32_t>(parcel.envelope.process) << 16U ^
+                      static_cast<std::uint32_t>(parcel.envelope.receiver());
     parcel.firstLoss = never;
     parcel.piecesMissing = 0;
     for (std::int64_t left = parcel.payloadBytes; left > 0 || parcel.piecesMissing == 0;) {
         const auto bytes = static_cast<Flits>(recovers ? std::min(left, pieceBytes) : left);
         left -= bytes;
         ++parcel.piecesMissing;
-        submit({&parcel, bytes, part.now(), left == 0, false});
+        queued.push({&parcel, bytes, part.now(), left == 0});
+        port->submit(parcel.destination, bytes, nextId++, &parcel, flow);
     }
-}
-
-void Uplink::submit(const Piece& piece)
-{
-    queued.push(piece);
-    const Envelope& envelope = piece.parcel->envelope;
-    const auto flow =
-        static_cast<std::uint32_t>(envelope.process) << 16U ^ static_cast<std::uint32_t>(envelope.receiver());
-    port->submit(piece.parcel->destination, piece.bytes, nextId++, piece.parcel, flow);
 }
 
 void Uplink::pieceTaken()
@@ -165,8 +159,6 @@ void Uplink::pieceTaken()
     part.catchUp();
     const Piece piece = queued.front();
     queued.pop();
-    if (piece.resent)
-        return;
     const Picoseconds now = part.now();
     const Picoseconds due = piece.submitted + part.context().cycleLength();
     // Waiting for the message's own earlier pieces is no contention.
@@ -192,9 +184,9 @@ void Uplink::pieceLost(const Packet& packet)
         return;
     }
     part.atFromOutside(part.now() + waitAfterLoss(*parcel), packet.id, "resend",
-                       [this, parcel, bytes = packet.payloadBytes] {
+                       [this, parcel, bytes = packet.payloadBytes, flow = packet.flow] {
                            ++resent;
-                           submit({parcel, bytes, part.now(), false, true});
+                           port->resubmit(parcel->destination, bytes, nextId++, parcel, flow);
                        });
 }
 

@@ -82,14 +82,12 @@ private:
         Flits bytes = 0;
         Picoseconds submitted = 0;
         bool endsParcel = false;
-        bool resent = false;
     };
 
     void findPort();
     void listCards();
     Picoseconds linkTime(std::int64_t bytes) const;
     void submit(Parcel& parcel);
-    void submit(const Piece& piece);
     void pieceTaken();
     void pieceLost(const Packet& packet);
     Picoseconds waitAfterLoss(Parcel& parcel) const;

@@ -18,6 +18,9 @@ public:
     /// The packet joins the NIC's queue in the next cycle. `id`, `cargo` and `flow` come back in the Packet.
     virtual void submit(int destination, Flits bytes, std::int64_t id, Payload* cargo = nullptr,
                         std::uint32_t flow = 0) = 0;
+    /// Likewise for a packet that was lost. It passes all that wait but the first, and onTaken() skips it.
+    virtual void resubmit(int destination, Flits bytes, std::int64_t id, Payload* cargo,
+                          std::uint32_t flow) = 0;
 
     /// Called when the tail of a packet for this host arrives.
     void onDelivery(Receiver handler) { receiver = std::move(handler); }

@@ -41,13 +41,13 @@ def shuffled_scalars(job, seeds=(1,)):
     return outcomes
 
 
-def simulate(lines, wiring=""):
+def simulate(lines, wiring="", kernel=Kernel.EMBEDDED):
     """Runs the lines of an ini file, beside which the wiring is `net.wiring`."""
     with tempfile.TemporaryDirectory() as folder:
         ini = Path(folder, "model.ini")
         ini.write_text("[General]\n" + "".join(f"{line.strip()}\n" for line in lines.splitlines()))
         ini.with_name("net.wiring").write_text(wiring)
-        return run_jobs([Job(ini)])
+        return run_jobs([Job(ini)], kernel)
 
 
 def scalars(results, name, module=""):

@@ -1,4 +1,5 @@
 #include "cowsim/apps/Application.h"
+#include "cowsim/kernel/Drawn.h"
 #include "cowsim/kernel/Registry.h"
 #include "cowsim/kernel/Words.h"
 
@@ -12,10 +13,11 @@ public:
         context().recordScalar("bytesSent", static_cast<double>(bytesSent), "B");
         context().recordScalar("bytesReceived", static_cast<double>(bytesReceived), "B");
         context().recordScalar("misorderedMessages", static_cast<double>(misordered), "");
-        if (bytesReceived > 0)
-            context().recordScalar(
-                "throughput", 8e6 * static_cast<double>(bytesReceived) / static_cast<double>(lastArrival),
-                "Mbps");
+        if (bytesMeasured > 0)
+            context().recordScalar("throughput",
+                                   8e6 * static_cast<double>(bytesMeasured) /
+                                       static_cast<double>(lastArrival - measuredFrom),
+                                   "Mbps");
     }
 
 private:
@@ -24,7 +26,11 @@ private:
         readSizes();
         peerProcess = static_cast<int>(intParameter("peerProcess", -1, std::numeric_limits<int>::max()));
         messages = hasPeer() ? intParameter("messages", 1, 1000000) : 0;
-        interval = timeParameter("interval");
+        size = Drawn(*this, "messageSize", largestMessage);
+        interval = Drawn(*this, "interval", 1000);
+        sizeStream = randomStream("sizes");
+        intervalStream = randomStream("intervals");
+        measuredFrom = context().warmupPeriod() * context().cycleLength();
         endsRun = context().boolParameter("endsRun");
     }
 
@@ -32,32 +38,35 @@ private:
     {
         const std::string list = context().stringParameter("messageSizes");
         for (const std::string_view word : splitWords(list, " \t,")) {
-            const std::int64_t size = parseInteger(word).value_or(-1);
-            if (size < 0 || size > largestMessage)
+            const std::int64_t bytes = parseInteger(word).value_or(-1);
+            if (bytes < 0 || bytes > largestMessage)
                 refuse("messageSizes", "holds \"" + std::string(word) + "\", which is not a size from 0 to " +
                                            std::to_string(largestMessage) + " bytes");
-            sizes.push_back(size);
+            sizes.push_back(bytes);
         }
-        if (sizes.empty())
-            sizes.push_back(intParameter("messageSize", 1, largestMessage));
     }
 
     bool talksToAnotherProcess() const override { return peerProcess >= 0 && peerProcess != process; }
 
+    static std::uint64_t tokenOf(std::int64_t number) { return ~static_cast<std::uint64_t>(number); }
+
     void start() override
     {
-        const std::int64_t bytes = sizes[static_cast<std::size_t>(sent) % sizes.size()];
-        transport->send({0, peer, process, bytes, sent, peerProcess});
+        const std::int64_t bytes = sizes.empty() ? static_cast<std::int64_t>(size(sizeStream))
+                                                 : sizes[static_cast<std::size_t>(sent) % sizes.size()];
+        transport->send({0, peer, process, bytes, sent, peerProcess, tokenOf(sent)});
         bytesSent += bytes;
         if (++sent < messages)
-            at(now() + interval, "send", [this] { start(); });
+            at(now() + toPicoseconds(interval(intervalStream)), "send", [this] { start(); });
     }
 
     void messageArrived(const Envelope& envelope) override
     {
-        if (envelope.tag != expectedFrom[{envelope.source, envelope.process}]++)
+        const std::int64_t expected = expectedFrom[{envelope.source, envelope.process}]++;
+        if (envelope.tag != expected || envelope.token != tokenOf(expected))
             ++misordered;
         bytesReceived += envelope.bytes;
+        bytesMeasured += now() > measuredFrom ? envelope.bytes : 0;
         lastArrival = now();
         if (endsRun && --counter().awaited == 0)
             endRun();
@@ -78,12 +87,17 @@ private:
     std::vector<std::int64_t> sizes;
     int peerProcess = -1;
     std::int64_t messages = 0;
-    Picoseconds interval = 0;
+    Drawn size;
+    Drawn interval;
+    Random sizeStream;
+    Random intervalStream;
     bool endsRun = false;
     std::int64_t sent = 0;
     std::int64_t bytesSent = 0;
     std::int64_t bytesReceived = 0;
     std::int64_t misordered = 0;
+    Picoseconds measuredFrom = 0;
+    std::int64_t bytesMeasured = 0;
     Picoseconds lastArrival = 0;
     std::map<std::pair<int, int>, std::int64_t> expectedFrom;
     StreamApp* countedBy = nullptr;

@@ -85,8 +85,19 @@ void Monitor::warnOfEnding() const
     const State verdict = state();
     const std::string measured = std::to_string(window.sums.messages) + " messages";
     const bool atLimit = window.end >= context().timeLimit();
+    const bool hasApplications = std::any_of(
+        nics.begin(), nics.end(), [](const Endpoint* nic) { return !nic->trafficSource().knowsItsFuture(); });
+    const std::string unfinished =
+        "; applications may not have finished. To leave the end to them, use DrainMonitor";
     if (!lastPoint && ending != Ending::Deadlock)
         context().warn("sim-time-limit ended the run before its search had found the saturation");
+    else if (hasApplications && ending == Ending::Backlog)
+        warnOf(context(), "backlogLimit", "ended the run" + unfinished);
+    else if (hasApplications && ending == Ending::Enough && window.sums.messages >= wantedMessages &&
+             precision == 0)
+        warnOf(context(), "messages",
+               "ended the run after " + std::to_string(window.sums.messages) + " packets" + unfinished +
+                   ", and write **.app[*].messages rather than **.messages");
     else if (precision > 0 &&
              (verdict == State::TooShort || (verdict == State::Steady && !isKnownTo(precision))))
         warnOf(context(), "precision",

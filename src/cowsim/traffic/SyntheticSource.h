@@ -1,8 +1,8 @@
 #pragma once
 
+#include "cowsim/kernel/Drawn.h"
 #include "cowsim/net/SteerableSource.h"
 #include "cowsim/traffic/Arrivals.h"
-#include "cowsim/traffic/Drawn.h"
 #include "cowsim/traffic/Pattern.h"
 
 namespace cowsim {

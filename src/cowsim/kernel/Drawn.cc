@@ -1,17 +1,22 @@
-#include "cowsim/traffic/Drawn.h"
+#include "cowsim/kernel/Drawn.h"
 
 #include <cmath>
 #include <sstream>
 
 namespace cowsim {
 
-Drawn::Drawn(const Component& itsOwner, const char* itsName, double itsMost, Means& means)
+Drawn::Drawn(const Component& itsOwner, const char* itsName, double itsMost)
     : random(itsOwner.context().randomParameter(itsName)), owner(&itsOwner), name(itsName), most(itsMost)
 {
-    if (!random) {
+    if (!random)
         average = checked(owner->context().doubleParameter(name));
+}
+
+Drawn::Drawn(const Component& itsOwner, const char* itsName, double itsMost, Means& means)
+    : Drawn(itsOwner, itsName, itsMost)
+{
+    if (!random)
         return;
-    }
     // One line of the ini file may give hosts different distributions, which differ in their first values.
     constexpr int firstValues = 64;
     Random stream;

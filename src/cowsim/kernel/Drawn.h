@@ -15,6 +15,8 @@ public:
 
     Drawn() = default;
     /// Refuses a value under 0 or over `itsMost`, whenever it is drawn.
+    Drawn(const Component& itsOwner, const char* itsName, double itsMost);
+    /// Also finds the mean().
     Drawn(const Component& itsOwner, const char* itsName, double itsMost, Means& means);
 
     double operator()(Random& stream) const { return random ? draw(stream) : average; }

@@ -53,6 +53,14 @@ def test_telling_moves_no_delivery(packet):
     assert (steps[0].cycle, steps[-1].cycle) == (int(expected["injected"]), int(expected["delivered"]))
 
 
+@pytest.mark.parametrize("fabric", ["myrinet", "infiniband", "ethernet"])
+def test_a_story_starts_with_the_wait_in_the_hosts_queue(cli, tmp_path, fabric):
+    (tmp_path / "trace.csv").write_text("cycle,source,destination,bytes\n0,0,4,1000\n0,0,8,1000\n")
+    first, *_, last = cli(f"replay ring:4 trace.csv --fabric {fabric} --explain 1 --json").json
+    assert first["event"].endswith(f"after {first['cycle']} cycles in the host's queue")
+    assert last["place"] == "host 8"
+
+
 def test_a_deadlock_ends_the_story():
     case = REPLAY / "deadlock"
     done = cowsim("replay", case / "links.txt", case / "packets.csv", "--explain", 0, status=3)

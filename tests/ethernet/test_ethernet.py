@@ -212,3 +212,31 @@ def test_an_overload_is_the_same_under_omnetpp(cli, pause):
     embedded, omnetpp = cli(line).json, cli(line, "--kernel", "omnetpp").json
     assert embedded["pauses" if pause else "frames_dropped"] > 0
     assert {**omnetpp, "kernel": ""} == {**embedded, "kernel": ""}
+
+
+def test_a_resent_frame_passes_the_hosts_queue():
+    lines = f"""
+        *.topology = "full:1"
+        *.host[1..2].app[0].peer = 0
+        *.host[1..2].app[0].messages = 1000
+        **.messageSize = 15000B
+        **.portBuffer = 16KiB
+        **.resendDelay = 5us
+        sim-time-limit = 2ms
+        {STREAMS}"""
+    results = simulate(lines)
+    assert scalar(results, "framesDropped") > 1000
+    # The link stays full, and little of what it has brought waits for a gap to be filled.
+    assert scalar(results, "bytesReceived", "host[0]") == approx(PAYLOAD_MBPS / 8 * 2000, rel=0.2)
+
+
+def test_lost_messages_are_counted_and_not_taken_for_queues(cli, tmp_path):
+    (tmp_path / "flows.csv").write_text(
+        "source,destination,rate,size,stop\n0,2,80Gbps,3000,30us\n1,2,80Gbps,3000,30us\n"
+    )
+    line = "simulate full:1 --fabric ethernet --port-buffer 32KiB"
+    point = cli(line, "--flows", "flows.csv", "--set", "**.paced=true", "--json").json
+    assert point["delivered"] + point["dropped"] == 2 * 30_000 * 10 // 3000
+    assert 0 < point["dropped"] <= point["frames_dropped"]
+    text = cli("simulate ring:4 --fabric ethernet --port-buffer 16KiB --load 90% --messages 1000").out
+    assert ("saturated" in text, "lose messages" in text, "queues grow" in text) == (True, True, False)

@@ -34,16 +34,19 @@ _ROWS = (
     ("  ITBs", "itb_ns", "", "ns"),
     ("ITBs used", "itbs_per_message", "", "per message"),
     ("fullest ITB pool", "pool_peak_bytes", "", "bytes"),
-    ("dropped", "frames_dropped", "", "frames"),
-    ("dropped", "dropped", "", "messages"),
+    ("dropped", "frames_dropped", "", "frames, warm-up included"),
+    ("dropped", "dropped", "", "messages, warm-up included"),
     ("lanes used", "lanes_used", "", ""),
-    ("PAUSEs", "pauses", "", "sent"),
+    ("PAUSEs", "pauses", "", "sent, warm-up included"),
 )
 _REMARKS = {
     "saturated": "The queues grow, so only the accepted throughput is independent of the run's length.",
     "too short": "The run cannot tell whether this point is steady, and its intervals may be wrong;\n"
     "give more --messages, or --precision 5%.",
 }
+_OF_DROPS = (
+    "Full buffers lose messages. The latencies are of those that arrived, and leave the lost ones out."
+)
 _FLOW_COLUMNS = {
     "flow": "flow",
     "source": "from",
@@ -70,7 +73,9 @@ def _print_point(point: dict[str, Any]) -> None:
         later = failure["rerouted_ns"]
         routes = "the run ended before new routes" if later is None else f"new routes at {later:,.0f} ns"
         print(f"{failure['link']} failed at {failure['time_ns']:,.0f} ns; {routes}.")
-    if point["state"] in _REMARKS:
+    if point.get("frames_dropped"):
+        print(_OF_DROPS)
+    if point["state"] in _REMARKS and not (point["state"] == "saturated" and point.get("frames_dropped")):
         print(_REMARKS[point["state"]])
     if behind := point["hosts_behind"]:
         named = ", ".join(map(str, behind[:_MOST_HOSTS_NAMED])) + ", ..." * (len(behind) > _MOST_HOSTS_NAMED)

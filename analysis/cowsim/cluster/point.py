@@ -114,6 +114,7 @@ def point_of(run: RunRecords) -> dict[str, Any]:
         **{key: scalars.get(name, math.nan) for key, name in _MEASURES.items()},
         **{f"{key}_gbps": GBPS_PER_LOAD * scalars.get(_MEASURES[key], math.nan) for key in _LOADS},
         **{key: int(subnet[name]) for key, name in _ETHERNET_COUNTS.items() if name in subnet},
+        **({"dropped": int(scalars["dropped"])} if "framesDropped" in subnet else {}),
         **_routes_of(run),
         **failures_of(run),
         "warmup_ns": scalars.get("windowStart", math.nan),

@@ -101,7 +101,8 @@ void EthernetFabricSwitch::admit(Cycles now, int input, WireFrame& frame)
     std::int64_t& held = ports[input].held;
     if (held + frame.bytes() > portBuffer) {
         tell(LogLevel::Info, frame.id(), [&] {
-            return "drops " + frame.name() + ": the buffer of port " + std::to_string(input) + " is full";
+            return "drops " + frame.name() + ": the buffer of port " + std::to_string(input) +
+                   " is full, so the packet is lost";
         });
         emit(dropSignal, input);
         lan->retire(now, frame, true);

@@ -56,7 +56,11 @@ Packet& Endpoint::inject(Cycles now, const LocalMessage& message, int port)
     packet.cargo = message.cargo;
     if (observer != nullptr)
         observer->packetInjected(now, packet);
-    tell(LogLevel::Info, packet.id, [&] { return "injects " + packet.describe(); });
+    tell(LogLevel::Info, packet.id, [&] {
+        const Cycles waited = now - packet.created;
+        return "injects " + packet.describe() +
+               (waited > 0 ? ", after " + std::to_string(waited) + " cycles in the host's queue" : "");
+    });
     return packet;
 }
 

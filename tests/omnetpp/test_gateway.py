@@ -9,6 +9,7 @@ from omnetpp_support.records import scalars
 from support import ROOT, cowsim
 
 CYCLE = 6.25e-9
+NETWORKS = ("Cluster", "InfinibandCluster", "EthernetCluster")
 
 
 @pytest.fixture(scope="module")
@@ -27,10 +28,32 @@ def test_a_round_trip_takes_its_closed_form(ini, tmp_path):
 
 
 @pytest.mark.omnetpp
-def test_every_client_gets_its_replies(ini, tmp_path):
-    (file,) = run_omnetpp(Job(ini, "AllClients"), tmp_path)
+@pytest.mark.parametrize("network", NETWORKS)
+def test_every_client_gets_its_replies(ini, network, tmp_path):
+    (file,) = run_omnetpp(Job(ini, "AllClients").with_lines(f"network=cowsim.networks.{network}"), tmp_path)
     assert {scalars(file, f"host[{host}].app")["roundTrip:count"] for host in range(1, 64)} == {100}
     assert scalars(file, "host[0].gateway")["packetReceived:sum(packetBytes)"] == 63 * 100 * 64
+
+
+@pytest.mark.omnetpp
+@pytest.mark.parametrize("network", NETWORKS)
+@pytest.mark.parametrize("line", ["**.requestBytes=0B", "**.replyBytes=20000B", "**.server=4"])
+def test_a_packet_may_be_empty_or_long_or_for_its_own_host(ini, network, line, tmp_path):
+    job = Job(ini, "OneClient").with_lines(f"network=cowsim.networks.{network}", line)
+    (file,) = run_omnetpp(job, tmp_path)
+    assert scalars(file, "host[4].app")["roundTrip:count"] == 100
+
+
+@pytest.mark.omnetpp
+def test_a_packet_that_ethernet_drops_is_counted(ini, tmp_path):
+    lines = ("network=cowsim.networks.EthernetCluster", "**.portBuffer=2KiB", "**.requestBytes=1500B")
+    (file,) = run_omnetpp(Job(ini, "AllClients").with_lines(*lines), tmp_path)
+    gateways = [scalars(file, f"host[{host}].gateway") for host in range(64)]
+    sent, received, dropped = (
+        sum(gateway[f"packet{fate}:count"] for gateway in gateways)
+        for fate in ("Sent", "Received", "Dropped")
+    )
+    assert sent - received == dropped > 0
 
 
 @pytest.mark.omnetpp

@@ -1,5 +1,7 @@
 #include "embedded/EventLoop.h"
 
+#include "cowsim/kernel/Cache.h"
+
 namespace cowsim::embedded {
 namespace {
 
@@ -17,10 +19,26 @@ Event* shuffled(Event* first, Random& order)
     return list;
 }
 
+/// Asks for all that a cycle's events will touch first, so that the waits for memory overlap. GCC would
+/// drop a call that has no other effect.
+[[gnu::always_inline]] inline void fetchAhead(const Event* first)
+{
+    for (const Event* event = first; event != nullptr; event = event->next) {
+        const auto* state = reinterpret_cast<const char*>(event->target);
+        for (std::size_t line = 0; line < 3; ++line)
+            __builtin_prefetch(state + line * cacheLine);
+        __builtin_prefetch(event->payload);
+    }
+    for (const Event* event = first; event != nullptr; event = event->next)
+        __builtin_prefetch(&event->target->context());
+}
+
 } // namespace
 
 bool EventLoop::run(Cycles lastCycle, std::optional<Random> tieOrder)
 {
+    constexpr unsigned cyclesPerPulse = 4096;
+    unsigned cyclesRun = 0;
     while (!ended) {
         const Cycles cycle = calendar.nextCycle();
         if (cycle == never || cycle > lastCycle)
@@ -31,6 +49,8 @@ bool EventLoop::run(Cycles lastCycle, std::optional<Random> tieOrder)
         Event* event = calendar.take(cycle);
         if (tieOrder)
             event = shuffled(event, *tieOrder);
+        if (outgrowsCache)
+            fetchAhead(event);
         while (event != nullptr && !ended) {
             const Event due = *event;
             calendar.recycle(event);
@@ -49,6 +69,9 @@ bool EventLoop::run(Cycles lastCycle, std::optional<Random> tieOrder)
         for (std::size_t place = 0; place < observers.size() && !ended; ++place)
             observers[place]->observe(cycle);
         observers.clear();
+
+        if (++cyclesRun % cyclesPerPulse == 0 && pulse)
+            pulse();
     }
     return false;
 }

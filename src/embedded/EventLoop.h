@@ -2,6 +2,7 @@
 
 #include "embedded/Calendar.h"
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,8 +31,11 @@ public:
     Picoseconds pastNow = 0;   ///< at the end, if the time limit lies between two cycles
     Cycles firstOpenCycle = 0; ///< for new events
     std::vector<Component*> observers;
+    bool outgrowsCache = false;
+    std::function<void()> pulse; ///< called now and then, between two cycles
     Outcome outcome = Outcome::Done;
     std::string report;
+    std::string caption; ///< the text that a component last put beside an icon
     Calendar calendar;
 
 private:

@@ -26,6 +26,7 @@ public:
     Module(const Run& run, const Manifest::Module& entry, Module* itsParent);
 
     Component* component() const { return model.get(); }
+    const std::vector<Module*>& submodules() const { return children; }
     void connect(int port, const Link& link) { links[port] = link; }
     /// Writes the parameters and statistics, after the component has finished.
     void writeResults(Picoseconds end) const;
@@ -52,7 +53,15 @@ public:
     Link link(int port) const override { return links.at(port); }
     void send(int port, Message message, Cycles after) override;
     void schedule(Cycles at, Message message) override;
-    void requestDecision() override { loop.requestDecision(model.get()); }
+    void requestDecision() override
+    {
+        // Most decisions send, on a port that is not known yet.
+        if (loop.outgrowsCache)
+            for (std::size_t port = 0; port < std::min(links.size(), fewPorts);
+                 port += cacheLine / sizeof(Link))
+                __builtin_prefetch(&links[port]);
+        loop.requestDecision(model.get());
+    }
     void requestObservation() override { loop.observers.push_back(model.get()); }
     void endRun(Outcome outcome, const std::string& report) override { loop.end(outcome, report); }
 
@@ -66,9 +75,11 @@ public:
 
     bool hasDisplay() const override { return false; }
     void watch(const std::string& /*name*/, std::function<std::string()> /*show*/) override {}
-    void displayModule(const std::string& /*modulePath*/, const char* /*tag*/, int /*argument*/,
-                       const std::string& /*value*/) override
+    void displayModule(const std::string& /*modulePath*/, const char* tag, int argument,
+                       const std::string& value) override
     {
+        if (std::string_view(tag) == "t" && argument == 0)
+            loop.caption = value;
     }
     void displayLink(int /*port*/, const char* /*tag*/, int /*argument*/,
                      const std::string& /*value*/) override
@@ -76,6 +87,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t fewPorts = 8;
+
     const Manifest::Parameter& parameter(const char* key) const;
     const std::string& fixedValue(const char* key) const;
     const Module* moduleAt(const std::string& modulePath) const;

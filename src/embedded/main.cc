@@ -1,6 +1,7 @@
 #include "cowsim/topology/Topology.h"
 #include "embedded/Simulation.h"
 
+#include <cstdlib>
 #include <ctime>
 #include <iostream>
 #include <map>
@@ -53,7 +54,9 @@ ExitStatus run(const std::string& manifestFile, Options options)
         refuseUsage();
     const embedded::Manifest manifest = embedded::readManifest(manifestFile);
     embedded::ResultWriter results(manifest, options["--scalars"], options["--vectors"]);
-    embedded::Simulation simulation(manifest, results);
+    const char* progressFile = std::getenv("COWSIM_PROGRESS_FILE");
+    embedded::Simulation simulation(manifest, results,
+                                    embedded::ProgressFile(progressFile != nullptr ? progressFile : ""));
     const double setup = cpuSeconds();
     const Outcome outcome = simulation.run(countOption(options, "--shuffle-ties"));
     results.commit();

@@ -75,8 +75,11 @@ void Crossbar::receive(Cycles now, int port, const Message& message)
         markInputDue(message.value);
     } else if (message.kind == Head) {
         auto* packet = static_cast<Packet*>(message.payload);
-        packet->wireCycles += inputs[port].cableDelay + routingDelay;
+        // These can come from memory while the cycle's other events arrive.
+        __builtin_prefetch(&inputs[port]);
+        __builtin_prefetch(arbiter);
         const Worm worm{packet, message.value, packet->leadingFlit(message.value)};
+        __builtin_prefetch(&outputs[worm.output]);
         if (isTelling())
             tellArrival(now, port, worm);
         if (heldInput != nobody)
@@ -270,6 +273,7 @@ inline void Crossbar::connect(Cycles now, int port, const Worm& worm)
     input.phase = Phase::Connected;
     input.buffer.ready = now + routingDelay;
     input.buffer.toSend = worm.length - 1;
+    worm.packet->wireCycles += input.cableDelay + routingDelay;
     output.meter.packetStarted(input.buffer.toSend);
     context().send(worm.output, {Head, input.buffer.toSend, worm.packet}, routingDelay);
     if (isTelling())

@@ -80,6 +80,11 @@ void Nic::receive(Cycles now, int index, const Message& message)
     if (index != timerPort && !latch(now, index, message))
         return;
     onlyTailsDue = onlyTailsDue && index == timerPort && message.kind == TailTimer;
+    // In a large network these have left the cache. They can come while the other events arrive.
+    __builtin_prefetch(ports.data());
+    __builtin_prefetch(nextLocal);
+    __builtin_prefetch(source);
+    __builtin_prefetch(selector);
     touch();
 }
 
@@ -100,6 +105,7 @@ inline bool Nic::latch(Cycles now, int index, const Message& message)
             wakeAt(port.receiveWake, now + port.toArrive - 1, TailTimer);
             return false;
         }
+        __builtin_prefetch(firmware);
         break;
     case Stop:
         port.stopped = true;

@@ -339,8 +339,10 @@ void Monitor::finish()
 
 void Monitor::refreshDisplay()
 {
-    const std::string text =
-        phase == Phase::WarmingUp ? "warming up" : std::to_string(window.sums.messages) + " measured";
+    const std::string goal = wantedMessages == never ? "" : " of " + std::to_string(wantedMessages);
+    const std::string text = phase == Phase::WarmingUp
+                                 ? "warming up"
+                                 : std::to_string(window.sums.messages) + goal + " messages measured";
     context().displayModule(".", "t", 0, text);
 }
 

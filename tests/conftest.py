@@ -14,6 +14,8 @@ from support import CORPUS
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+os.environ["COWSIM_NO_HEARTBEAT"] = "1"  # or a busy machine would add lines to stderr
+
 HAS_OMNETPP = shutil.which("opp_run") is not None
 NEEDS = {
     "omnetpp": (HAS_OMNETPP, "OMNeT++ is not on the PATH"),

@@ -16,6 +16,7 @@ from cowsim.campaign.resultdir import writing_into
 from cowsim.campaign.store import Store, result_names, still_holds
 from cowsim.campaign.tasks import PlannedRun, Prepared, Task
 from cowsim.errors import CowsimError, DeadlockError, InputError
+from cowsim.heartbeat import doing
 from cowsim.kernels import Kernel
 from cowsim.ned.library import environment_ned_path
 
@@ -113,6 +114,11 @@ class _Driver:
         if self.remote:
             return busy < self.remote.size
         return busy < 2 * self.local.size - 1
+
+    def describe(self) -> str:
+        done = self.campaign.simulated + self.campaign.reused + len(self.errors)
+        count = f"runs {done}/{len(self.runs)}"
+        return f"{count} ({inside})" if (inside := self.store.progress()) else count
 
     def run(self) -> Campaign:
         next_check = time.monotonic() + _SECONDS_BETWEEN_CHECKS
@@ -246,6 +252,7 @@ def run_campaign(
         driver = _Driver(runs, superseded, store, local, remote)
         if progress:
             driver.on_finished = stack.enter_context(closing(start_progress(len(runs)))).advance
+        stack.enter_context(doing(driver.describe))
         campaign = driver.run()
     campaign.timing.elapsed = time.perf_counter() - start
     return campaign

@@ -1,5 +1,6 @@
 """Runs on the embedded kernel: resolve into a manifest, then start the executable on it."""
 
+import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from pathlib import Path
 from cowsim.campaign.digests import cache_key, file_digests
 from cowsim.campaign.processes import ending, run_program
 from cowsim.campaign.records import Job
-from cowsim.campaign.tasks import SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Prepared, Task
+from cowsim.campaign.tasks import PROGRESS, SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Prepared, Task
 from cowsim.errors import CowsimError, DeadlockError, InputError
 from cowsim.ini.runs import list_runs
 from cowsim.manifest import resolve
@@ -19,6 +20,8 @@ _HEADER = re.compile(r"^header (.*)$", re.MULTILINE)
 _FILE_PARAMETER = re.compile(r"^par \S+ (?:input|output) .*$", re.MULTILINE)
 _TIMING = re.compile(r"^timing setup=(\S+) simulate=(\S+)$", re.MULTILINE)
 _PLACED = re.compile(r"(?:([^\n]+?):(\d+): )?(.*)", re.DOTALL)
+# A large network's state is spread over more small pages than a processor can keep track of.
+_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 
 def _input_error(message: str) -> InputError:
@@ -45,7 +48,8 @@ class EmbeddedTask(Task):
 
         (scratch / "manifest").write_text(_FILE_PARAMETER.sub(redirect, self.manifest), encoding="utf-8")
         arguments = ("run", "manifest", "--scalars", SCALARS, "--vectors", VECTORS)
-        done = run_program([mirror.place(self.executable), *arguments], scratch)
+        environment = {**_HUGE_PAGES, **os.environ, "COWSIM_PROGRESS_FILE": PROGRESS}
+        done = run_program([mirror.place(self.executable), *arguments], scratch, environment)
         message = mirror.hide(done.stderr).strip()
         if done.returncode == InputError.exit_status:
             raise _input_error(message)

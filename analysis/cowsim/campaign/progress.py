@@ -3,6 +3,8 @@
 import sys
 import time
 
+from cowsim.heartbeat import skip_a_beat
+
 _SECONDS_BETWEEN_LINES = 10
 
 
@@ -26,6 +28,7 @@ class ProgressBar:
 
     def advance(self) -> None:
         self._bar.advance(self._task)
+        skip_a_beat()
 
     def close(self) -> None:
         self._bar.stop()
@@ -47,6 +50,7 @@ class ProgressLines:
 
     def _print(self) -> None:
         self._last_line = time.monotonic()
+        skip_a_beat()
         print(f"runs {self._done}/{self._total} after {self._last_line - self._start:.0f} s", file=sys.stderr)
 
 

@@ -16,7 +16,7 @@ from typing import IO
 from cowsim import __version__, paths
 from cowsim.campaign.digests import text_digest
 from cowsim.campaign.locking import CACHE, holding
-from cowsim.campaign.tasks import LOGS, SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Task
+from cowsim.campaign.tasks import LOGS, PROGRESS, SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Task
 from cowsim.errors import CowsimError, system_error
 from cowsim.files import replacing
 from cowsim.ini.runs import Run
@@ -97,6 +97,13 @@ class Store:
     def simulate(self, task: Task) -> None:
         with self._scratch_folder() as scratch:
             task.simulate(scratch, Mirror()).replace(self._bundle(task.key))
+
+    def progress(self) -> str:
+        """What the first of the kernels that run on this machine last said."""
+        with suppress(OSError):
+            for file in sorted(self._scratch.glob(f"*/{PROGRESS}")):
+                return file.read_text().strip()
+        return ""
 
     def keep(self, key: str, bundle: bytes) -> None:
         with self._scratch_folder() as scratch:

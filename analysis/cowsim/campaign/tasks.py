@@ -24,6 +24,7 @@ EVENT_LOG = "events.elog"
 CONSOLE_LOG = "console.out"
 SNAPSHOTS = "snapshots.sna"
 LOGS = (EVENT_LOG, CONSOLE_LOG, SNAPSHOTS)  # what OMNeT++ may write besides
+PROGRESS = "progress"  # a line that the embedded kernel rewrites while it runs
 _OUTCOME = "outcome.json"
 
 

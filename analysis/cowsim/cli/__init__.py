@@ -1,5 +1,7 @@
 """The `cowsim` command. Each subcommand is the module of this package that defines `command`."""
 
+import atexit
+import gc
 import importlib
 import sys
 
@@ -7,6 +9,7 @@ import typer
 
 from cowsim.cli.topology_choices import with_topology_choices
 from cowsim.errors import CowsimError, system_error
+from cowsim.heartbeat import heartbeat
 
 COMMANDS = (
     "reproduce",
@@ -43,10 +46,14 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    # Looking for garbage among fresh imports, and once more at the exit, is a tenth of a short command.
+    gc.set_threshold(20_000, 5, 5)
+    atexit.register(gc.freeze)
     # Importing only the command asked for keeps pandas and matplotlib out of the short ones.
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:
-        build_app(asked or COMMANDS)()
+        with heartbeat():
+            build_app(asked or COMMANDS)()
     except CowsimError as error:
         print(f"cowsim: {error}", file=sys.stderr)
         sys.exit(error.exit_status)

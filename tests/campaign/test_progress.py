@@ -1,0 +1,37 @@
+"""A long command says how far it is."""
+
+import re
+import time
+
+from cowsim import heartbeat
+from cowsim.cli import output
+
+
+def test_a_silent_command_says_what_it_is_doing(monkeypatch, capsys):
+    monkeypatch.delenv("COWSIM_NO_HEARTBEAT")
+    monkeypatch.setattr(heartbeat, "SILENT_SECONDS", 0.01)
+    asked = []
+    with heartbeat.doing(lambda: asked.append(True) or "reading"), heartbeat.heartbeat():
+        while len(asked) < 2:
+            time.sleep(0.01)
+    lines = capsys.readouterr().err.splitlines()
+    assert len(lines) == len(asked)
+    assert all(re.fullmatch(r"reading after \d+ s", line) for line in lines)
+
+
+def test_a_single_run_shows_the_kernels_progress(cli, monkeypatch):
+    monkeypatch.delenv("COWSIM_NO_HEARTBEAT")
+    monkeypatch.setattr(heartbeat, "SILENT_SECONDS", 0.05)
+    # On a slow machine the kernel has more time to speak, so the run is sized for a fast one.
+    done = cli("simulate random:64:1 --routing UD_ITB --load 0.005 --messages 600000")
+    shown = re.findall(r"runs 0/1 \(\S+ ms simulated, (\d+) of 600000 messages measured\)", done.err)
+    assert shown
+    assert all(0 < int(count) <= 600_000 for count in shown)
+
+
+def test_a_table_that_fits_is_printed_as_rich_would(capsys):
+    headings, rows = ["", "value", "unit"], [["  [b]offered", "0.25", ""], ["n", "-", "flits/ns/host"]]
+    output.print_table(headings, rows)
+    plain = capsys.readouterr().out
+    output._print_folded(headings, rows)
+    assert plain == capsys.readouterr().out

@@ -1,6 +1,7 @@
 """BookSim 2 on the benchmark's network, at the same load on the wire."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from bench.measure import Sample, measure
@@ -39,11 +40,20 @@ def packets_in(output: str, hosts: int) -> float:
 def run_booksim(program: Path, topology: str, flits: int, cycles: int, folder: Path) -> Sample:
     network, hosts = anynet(topology)
     (folder / "network").write_text(network)
-    settings = {
+    wiring = {
         "topology": "anynet",
         "network_file": folder / "network",
         "routing_function": "min",
         "num_vcs": 1,
+    }
+    return run_booksim_on(program, wiring, hosts, flits, cycles, folder)
+
+
+def run_booksim_on(
+    program: Path, network: Mapping[str, object], hosts: int, flits: int, cycles: int, folder: Path
+) -> Sample:
+    settings = {
+        **network,
         "vc_buf_size": 80,
         "routing_delay": 24,
         "traffic": "uniform",

@@ -31,24 +31,19 @@ class Median:
         return self.messages / self.seconds
 
 
-def contestants(quick: bool, booksim: Path | None, omnetpp: Path | None) -> dict[str, Contestant]:
-    def length(messages: int) -> list[str]:
-        if quick:
-            return ini_lines({"*.monitor.messages": messages // 500, "*.monitor.warmupFactor": 5})
-        return ini_lines({"*.monitor.messages": messages})
+def length(messages: int, quick: bool) -> list[str]:
+    if quick:
+        return ini_lines({"*.monitor.messages": messages // 500, "*.monitor.warmupFactor": 5})
+    return ini_lines({"*.monitor.messages": messages})
 
-    million = length(1_000_000)
-    smaller = ini_lines({"*.topology": "random:128:1"}) if quick else []
+
+def speed_contestants(quick: bool, booksim: Path | None, omnetpp: Path | None) -> dict[str, Contestant]:
+    million = length(1_000_000, quick)
     field: dict[str, Contestant] = {
         "short": partial(run_embedded, "Short", million),
         "long": partial(run_embedded, "Long", million),
-        "large": partial(run_embedded, "Large", million + smaller),
-        "idle": partial(run_embedded, "Idle", million),
-        "short x10": partial(run_embedded, "Short", length(10_000_000)),
-        "overload": partial(run_embedded, "Overload", million),
-        "overload x10": partial(run_embedded, "Overload", length(10_000_000)),
-        "oracle short": partial(run_oracle, "Short", length(100_000)[:1]),
-        "oracle long": partial(run_oracle, "Long", length(10_000)[:1]),
+        "oracle short": partial(run_oracle, "Short", length(100_000, quick)[:1]),
+        "oracle long": partial(run_oracle, "Long", length(10_000, quick)[:1]),
     }
     if booksim:
         cycles = 6_000 if quick else 90_000
@@ -58,6 +53,19 @@ def contestants(quick: bool, booksim: Path | None, omnetpp: Path | None) -> dict
         field["omnetpp short"] = partial(run_omnetpp, omnetpp, "Short", million)
         field["omnetpp long"] = partial(run_omnetpp, omnetpp, "Long", million)
     return field
+
+
+def scaling_contestants(quick: bool) -> dict[str, Contestant]:
+    million = length(1_000_000, quick)
+    smaller = ini_lines({"*.topology": "random:128:1"}) if quick else []
+    return {
+        "short": partial(run_embedded, "Short", million),
+        "large": partial(run_embedded, "Large", million + smaller),
+        "idle": partial(run_embedded, "Idle", million),
+        "short x10": partial(run_embedded, "Short", length(10_000_000, quick)),
+        "overload": partial(run_embedded, "Overload", million),
+        "overload x10": partial(run_embedded, "Overload", length(10_000_000, quick)),
+    }
 
 
 def medians(field: Mapping[str, Contestant], rounds: int) -> dict[str, Median]:

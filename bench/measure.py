@@ -1,6 +1,7 @@
 """The CPU time and memory of a whole process, with its children."""
 
 import os
+import signal
 import subprocess
 import tempfile
 import threading
@@ -31,17 +32,30 @@ class Sample:
 
 
 def measure(
-    command: Sequence[str | Path], statuses: Collection[int] = (0,), variables: Mapping[str, str] = {}
+    command: Sequence[str | Path],
+    statuses: Collection[int] = (0,),
+    variables: Mapping[str, str] = {},
+    limit: float = TIME_LIMIT_SECONDS,
+    until: str = "",
 ) -> Usage:
+    """With `until`, the process is ended once it has printed that."""
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        process = subprocess.Popen(command, stdout=output, stderr=errors, env={**os.environ, **variables})
-        limit = threading.Timer(TIME_LIMIT_SECONDS, process.kill)
-        limit.start()
-        try:
-            _, status, usage = os.wait4(process.pid, 0)
-        finally:
-            limit.cancel()
-        process.returncode = os.waitstatus_to_exitcode(status)
+        stdout = subprocess.PIPE if until else output
+        environment = {**os.environ, **variables}
+        with subprocess.Popen(command, stdout=stdout, stderr=errors, env=environment, text=True) as process:
+            timer = threading.Timer(limit, process.kill)
+            timer.start()
+            try:
+                for line in process.stdout or ():
+                    output.write(line)
+                    if until in line:
+                        os.kill(process.pid, signal.SIGKILL)
+                        statuses = (*statuses, -signal.SIGKILL)
+                        break
+                _, status, usage = os.wait4(process.pid, 0)
+            finally:
+                timer.cancel()
+            process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
         errors.seek(0)
         if process.returncode not in statuses:

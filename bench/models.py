@@ -23,9 +23,9 @@ def _sample(usage: Usage, scalar_file: Path, loop_seconds: float = 0) -> Sample:
     return Sample(usage, scalars["simulatedMessages"], scalars["switchVisitsPerMessage"], loop_seconds)
 
 
-def run_embedded(config: str, settings: list[str], folder: Path) -> Sample:
+def run_embedded(config: str, settings: list[str], folder: Path, cowsim: Path = COWSIM) -> Sample:
     options = [word for setting in settings for word in ("--set", setting)]
-    usage = measure([COWSIM, "run", INI, "-c", config, "--out", folder, "--json", *options])
+    usage = measure([cowsim, "run", INI, "-c", config, "--out", folder, "--json", *options])
     answer = json.loads(usage.output)
     return _sample(usage, Path(answer["files"][0]), answer["seconds"]["simulating"])
 

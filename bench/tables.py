@@ -1,4 +1,4 @@
-"""The benchmark's two tables."""
+"""The tables of speed and scaling."""
 
 from collections.abc import Mapping
 

@@ -3,14 +3,20 @@
 import re
 import shutil
 import subprocess
+import sys
 
 import networkx as nx
 import pytest
 from bench.booksim import anynet, packets_in
 from bench.contest import Median
+from bench.measure import measure
+from bench.parts import Part, by_rounds, chosen
+from bench.released import released_table
+from bench.sizes import size_table
 from bench.tables import scaling_table, speed_table
+from bench.torus import cnsim_packets_in
 
-from cowsim.errors import CowsimError
+from cowsim.errors import CowsimError, InputError
 from cowsim.topology import load_topology
 from omnetpp_support.kernels import call, omnetpp_root
 from support import ROOT
@@ -30,13 +36,51 @@ def test_make_bench_prints_our_rate_beside_the_oracles():
         ("oracle", "512"),
     ]
     assert "10 x, in overload" in done.stdout
+    assert re.search(r"^\| 72 hosts +\| +720 ", done.stdout, re.MULTILINE)
+    assert "70 ranks" in done.stdout
+
+
+def test_only_the_part_that_sets_a_checkout_beside_another():
+    command = [sys.executable, "-m", "bench", "--quick", "--only", "released", "--released", ROOT]
+    table = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout
+    counts = re.findall(r"^\| [^|]+\| +([\d,]+) \| +[\d.]+ \| +([\d,]+) ", table, re.MULTILINE)
+    assert len(counts) == 3
+    assert all(ours == theirs for ours, theirs in counts)
+    assert "oracle" not in table
+
+
+def test_parts_are_chosen_by_name_and_slow_ones_run_once():
+    fast, slow = Part({"a": print}, speed_table), Part({"b": print}, speed_table, most_rounds=1)
+    parts = {"fast": fast, "slow": slow, "absent": "PEER=PROGRAM"}
+    assert chosen(parts, "") == [fast, slow]
+    assert chosen(parts, "Slow") == [slow]
+    assert by_rounds([fast, slow], 3) == {3: fast.field, 1: slow.field}
+    with pytest.raises(InputError, match="needs PEER=PROGRAM"):
+        chosen(parts, "fast,absent")
+    with pytest.raises(InputError, match="the parts are fast, slow, absent"):
+        chosen(parts, "fest")
+
+
+def test_rows_are_set_against_the_released_one_or_the_smaller_one():
+    small, large = Median(100, 2, 10, 0, 0), Median(1000, 16, 50, 0, 0)
+    assert rows(released_table("Runs", {"x": small, "x, released": large})) == [
+        ("x", "100", "2.00", "1,000", "16.00", "0.125")
+    ]
+    assert rows(size_table("", {"a": small, "b": large}))[1] == ("b", "1,000", "16.00", "50", "8", "5")
+
+
+def test_cnsim_is_ended_after_its_first_load_and_credited_with_its_warm_up():
+    script = "echo 'Injected:100    Arrived:  98    Timeout:  0'; echo Average; exec sleep 600"
+    assert cnsim_packets_in(measure(["sh", "-c", script], until="Average").output) == 147
+    with pytest.raises(CowsimError, match="did not carry"):
+        cnsim_packets_in("Injected:100    Arrived:  50    Timeout:  0")
 
 
 @pytest.mark.omnetpp
 def test_make_bench_takes_omnetpp_and_a_booksim_that_is_on_the_path():
     booksim = shutil.which("booksim")
     peers = [f"OMNETPP={omnetpp_root()}", *([f"BOOKSIM={booksim}"] if booksim else [])]
-    table = call("make", "bench", "QUICK=1", *peers, cwd=ROOT).stdout
+    table = call("make", "bench", "QUICK=1", "ONLY=speed", *peers, cwd=ROOT).stdout
 
     def messages(simulator):
         return re.findall(rf"^\| {simulator} +\| +\d+ \| +([\d,]+) ", table, re.MULTILINE)

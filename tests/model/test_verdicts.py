@@ -29,6 +29,15 @@ def test_queues_that_grow_inside_97_percent_are_not_steady(topology, load, optio
     assert found.state == "saturated"
 
 
+def test_a_few_bursts_are_not_taken_for_saturation(tmp_path):
+    # At 0.02, 1,500,000 messages leave no backlog; at 0.06 half of the load is refused.
+    lines = ['**.pattern = "bursty"', "**.load = ${load=0.02, 0.06}", "*.mapper.firstPath = true"]
+    runs = ["**.messages = 5000", "repeat = 6", "seed-set = ${repetition}"]
+    found = run_lines(tmp_path, *lines, *runs, topology="ring:4").wide("monitor")
+    assert (found.accepted < 0.97 * found.offered)[found.load == 0.02].any()
+    assert list(found.state == SATURATED) == list(found.load == 0.06)
+
+
 def test_the_host_that_falls_behind_is_named(tmp_path):
     # Its link carries 0.0868, and all hosts together lose under 3%.
     lines = ['**.pattern = "local"', "**.localRadius = 0", "*.host[5].source.load = 0.093", "**.load = 0.02"]

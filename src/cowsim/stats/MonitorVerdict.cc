@@ -6,6 +6,25 @@
 #include <algorithm>
 
 namespace cowsim {
+namespace {
+
+double longestBurstOf(const std::vector<Endpoint*>& nics)
+{
+    double longest = 0;
+    for (const Endpoint* nic : nics)
+        longest = std::max(longest, nic->trafficSource().burstCycles());
+    return longest;
+}
+
+/// The messages that a window of few bursts can create beyond its mean by chance.
+double surgeOfBursts(const Window& window, const std::vector<Endpoint*>& nics)
+{
+    const double burstLengths =
+        static_cast<double>(window.length() + 1) * static_cast<double>(nics.size()) / longestBurstOf(nics);
+    return 3 * std::sqrt(2 / burstLengths) * static_cast<double>(window.offered.messages);
+}
+
+} // namespace
 
 Monitor::State Monitor::state() const
 {
@@ -26,8 +45,10 @@ Monitor::State Monitor::state() const
     const auto filling = static_cast<double>(startedCold() ? std::min(inNetwork, inFlight(window.end)) : 0);
     if (std::any_of(stragglers.begin(), stragglers.end(), [](const auto& host) { return host.beyondChance; }))
         return State::Saturated;
-    if (!window.accepts(acceptedShare))
-        return growth - filling > chance ? State::Saturated : State::TooShort;
+    if (!window.accepts(acceptedShare)) {
+        const double surge = spansEnoughBursts() ? 0 : surgeOfBursts(window, nics);
+        return growth - filling > std::max(chance, surge) ? State::Saturated : State::TooShort;
+    }
 
     const bool drains = -growth > chance && static_cast<double>(window.offered.bytes) <
                                                 acceptedShare * static_cast<double>(window.sums.bytes);
@@ -44,12 +65,9 @@ bool Monitor::spansEnoughBursts() const
 {
     constexpr double burstLengthsInWindow = 20;
     constexpr double burstLengthsOverAllHosts = 4000;
-    double longest = 0;
-    for (const Endpoint* nic : nics)
-        longest = std::max(longest, nic->trafficSource().burstCycles());
     const double needed =
         std::max(burstLengthsInWindow, burstLengthsOverAllHosts / static_cast<double>(nics.size()));
-    return static_cast<double>(window.length()) >= needed * longest;
+    return static_cast<double>(window.length()) >= needed * longestBurstOf(nics);
 }
 
 /// Whether both latencies have intervals that can be trusted, of at most this share of their means.

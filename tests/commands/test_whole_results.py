@@ -36,6 +36,21 @@ def test_two_comparisons_with_one_folder_each_print_their_own_figures(cli, tmp_p
     assert printed[0] != printed[1]
 
 
+def test_a_programs_report_waits_for_its_folder(tmp_path):
+    (tmp_path / "one.goal").write_text(
+        "num_ranks 2\nrank 0 {\na: send 8b to 1\n}\nrank 1 {\na: recv 8b from 0\n}\n"
+    )
+    with holding(tmp_path / "out"):
+        line = [COWSIM, "app", "one.goal", "--out", "out"]
+        command = subprocess.Popen(
+            line, cwd=tmp_path, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        )
+        assert any("another command is using" in said for said in command.stderr)
+        assert not (tmp_path / "out" / "report.html").exists()
+    command.communicate()
+    assert command.returncode == 0 and (tmp_path / "out" / "report.html").exists()
+
+
 def test_a_failed_bound_or_picture_costs_no_result(cli, monkeypatch, tmp_path):
     def fail(*_):
         raise CowsimError("it broke")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from cowsim.campaign import holding
 from cowsim.outputs import refuse_overwriting, write_together
 from cowsim.report import Block, DataFile, Figure, Note, Section, Table, Text, write_report
 from cowsim.report.style import COLOURS, new_figure, series_style, styled
@@ -123,7 +124,8 @@ def write_app_report(cases: Sequence[Case], out: Path, inputs: Sequence[object])
     refuse_overwriting(inputs, [("--out", out / name) for name in (*names, *_TABLES)])
     with styled():
         summary, sections = _blocks(cases, names)
-    write_report(out, "How long the program takes", sections, summary)
-    write_together(
-        {out / name: partial(shutil.copyfile, file) for name, file in zip(names, sources, strict=True)}
-    )
+    with holding(out):  # or the report could be one command's, and the timelines another's
+        write_report(out, "How long the program takes", sections, summary)
+        write_together(
+            {out / name: partial(shutil.copyfile, file) for name, file in zip(names, sources, strict=True)}
+        )

@@ -108,6 +108,18 @@ def test_ftree_and_updn_reach_hosts_on_two_spines(tmp_path):
         assert len(routed(tmp_path, network, routing)[1]) == 18 * 17
 
 
+@pytest.mark.parametrize("routing", ["UPDN", "FTREE", "AUTO"])
+def test_hosts_on_spines_leave_no_cable_idle_on_one_lane(tmp_path, routing):
+    # No switch lies above two top switches, or above the two middle ones of a pod.
+    network = with_hosts(three_levels(), [4] * 8 + [1] * 12)
+    analysis, walks = routed(tmp_path, network, routing, lanes=1)
+    assert analysis.idle_links == 0
+    distance = dict(nx.all_pairs_shortest_path_length(network))
+    for first, *onward in (walk.switches for walk in walks):
+        if onward and max(first, onward[-1]) < 8:
+            assert len(onward) == distance[first][onward[-1]]
+
+
 def test_updn_uses_every_spine_unless_it_is_given_a_root(tmp_path):
     assert routed(tmp_path, clos(8, 4, 4), "UPDN", lanes=1)[0].busiest_link_routes == 28
     rooted, _ = routed(tmp_path, clos(8, 4, 4), "UPDN", lanes=1, root=8)

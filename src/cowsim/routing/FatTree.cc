@@ -3,6 +3,7 @@
 #include "cowsim/routing/NextHops.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace cowsim {
 namespace {
@@ -35,6 +36,37 @@ std::vector<int> levelsAboveLeaves(const RoutingGraph& fabric)
     return levels;
 }
 
+/// Pairs of host ports without an up*/down* path. The count stops once it is above `most`.
+double strandedPairs(const RoutingGraph& fabric, const std::vector<int>& heights, double most)
+{
+    NextHops hops(fabric, heights);
+    double stranded = 0;
+    for (const int to : fabric.edgeSwitches()) {
+        hops.aimAt(to);
+        stranded += hops.strandedPorts() * static_cast<double>(fabric.attachmentsAt(to).size());
+        if (stranded > most)
+            break;
+    }
+    return stranded;
+}
+
+/// A leaf and all the switches that it reaches by going up.
+std::vector<int> coneAbove(const RoutingGraph& fabric, const std::vector<int>& levels, int leaf)
+{
+    std::vector<int> cone{leaf};
+    std::vector<bool> within(fabric.switchCount());
+    for (std::size_t next = 0; next < cone.size(); ++next) { // NOLINT(modernize-loop-convert): it grows
+        const int at = cone[next];
+        for (int id = fabric.firstChannel(at); id < fabric.firstChannel(at + 1); ++id) {
+            if (const int above = fabric.channel(id).to; levels[above] > levels[at] && !within[above]) {
+                within[above] = true;
+                cone.push_back(above);
+            }
+        }
+    }
+    return cone;
+}
+
 } // namespace
 
 std::optional<FatTree> FatTree::recognise(const RoutingGraph& fabric)
@@ -52,16 +84,36 @@ std::optional<FatTree> FatTree::recognise(const RoutingGraph& fabric)
         tree.heights.push_back(tree.levels[at] * fabric.switchCount() - at);
         ports += static_cast<double>(fabric.attachmentsAt(at).size());
     }
-    NextHops hops(fabric, tree.heights);
-    double stranded = 0;
-    for (const int to : fabric.edgeSwitches()) {
-        hops.aimAt(to);
-        stranded += hops.strandedPorts() * static_cast<double>(fabric.attachmentsAt(to).size());
-        if (stranded * 10 > ports * ports)
-            return std::nullopt;
-    }
+    const double most = ports * ports / 10;
+    const double stranded = strandedPairs(fabric, tree.heights, most);
+    if (stranded > most)
+        return std::nullopt;
     tree.joinsAllHosts = stranded == 0;
     return tree;
+}
+
+std::optional<std::vector<int>> FatTree::heightsForOneLane(const RoutingGraph& fabric) const
+{
+    if (joinsAllHosts)
+        return heights;
+    // Turning a leaf's cone upside down, above all else, makes that leaf the one place where a route may
+    // go down the tree and up again. On a whole tree, no shortest path between leaves is lost by it.
+    std::vector<std::pair<std::size_t, int>> leaves;
+    for (const int at : fabric.edgeSwitches())
+        if (levels[at] == 0)
+            leaves.emplace_back(coneAbove(fabric, levels, at).size(), at);
+    std::sort(leaves.rbegin(), leaves.rend());
+    constexpr std::size_t mostTried = 16;
+    leaves.resize(std::min(leaves.size(), mostTried));
+    const int top = *std::max_element(heights.begin(), heights.end());
+    for (const auto& [size, leaf] : leaves) {
+        std::vector<int> turned = heights;
+        for (const int at : coneAbove(fabric, levels, leaf))
+            turned[at] = 2 * top + 1 - heights[at];
+        if (strandedPairs(fabric, turned, 0) == 0)
+            return turned;
+    }
+    return std::nullopt;
 }
 
 } // namespace cowsim

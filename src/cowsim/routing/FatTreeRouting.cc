@@ -68,12 +68,19 @@ public:
             throw std::invalid_argument(
                 "the network is not a fat tree, whose cables join one level to the next and "
                 "whose hosts meet by going up and then down; take AUTO");
-        NextHops hops(fabric, tree->heights);
-        auto table = std::make_unique<ForwardingTable>(fabric);
-        fillModuloK(*table, hops, dividersOf(fabric, tree->levels));
-        evenOut(*table, hops);
-        if (!tree->joinsAllHosts)
-            mapper.requireLanes(layerPaths(*table));
+        const auto routesBy = [&](const std::vector<int>& heights) {
+            NextHops hops(fabric, heights);
+            auto table = std::make_unique<ForwardingTable>(fabric);
+            fillModuloK(*table, hops, dividersOf(fabric, tree->levels));
+            evenOut(*table, hops);
+            return table;
+        };
+        std::unique_ptr<ForwardingTable> table = routesBy(tree->heights);
+        const int lanes = tree->joinsAllHosts ? 1 : layerPaths(*table);
+        if (lanes > mapper.laneLimit())
+            if (const auto heights = tree->heightsForOneLane(fabric))
+                return routesBy(*heights);
+        mapper.requireLanes(lanes);
         return table;
     }
 };

@@ -12,9 +12,9 @@ public:
     {
         const RoutingGraph& fabric = mapper.fabric();
         // One root would leave all other spines of a fat tree below its leaves.
-        if (const auto tree = mapper.choosesRootFreely() ? FatTree::recognise(fabric) : std::nullopt;
-            tree && tree->joinsAllHosts) {
-            NextHops hops(fabric, tree->heights);
+        const auto tree = mapper.choosesRootFreely() ? FatTree::recognise(fabric) : std::nullopt;
+        if (const auto heights = tree ? tree->heightsForOneLane(fabric) : std::nullopt) {
+            NextHops hops(fabric, *heights);
             return chooseForwarding(fabric, hops);
         }
         NextHops hops(fabric, breadthFirstHeights(fabric, mapper.root()));

@@ -111,13 +111,21 @@ def test_ftree_and_updn_reach_hosts_on_two_spines(tmp_path):
 @pytest.mark.parametrize("routing", ["UPDN", "FTREE", "AUTO"])
 def test_hosts_on_spines_leave_no_cable_idle_on_one_lane(tmp_path, routing):
     # No switch lies above two top switches, or above the two middle ones of a pod.
-    network = with_hosts(three_levels(), [4] * 8 + [1] * 12)
+    network = with_hosts(three_levels(), [8] * 8 + [1] * 12)
+    if routing == "FTREE":
+        assert routed(tmp_path, network, routing)[0].lanes_used == 2
     analysis, walks = routed(tmp_path, network, routing, lanes=1)
     assert analysis.idle_links == 0
     distance = dict(nx.all_pairs_shortest_path_length(network))
     for first, *onward in (walk.switches for walk in walks):
         if onward and max(first, onward[-1]) < 8:
             assert len(onward) == distance[first][onward[-1]]
+
+
+def test_a_host_on_a_top_switch_does_not_make_it_a_leaf(tmp_path):
+    network = with_hosts(three_levels(), [4] * 8 + [0] * 11 + [1])
+    _, walks = routed(tmp_path, network, "FTREE", lanes=1)
+    assert {walk.switches[2] for walk in walks if len(walk.switches) == 5} == {16, 17, 18, 19}
 
 
 def test_updn_uses_every_spine_unless_it_is_given_a_root(tmp_path):

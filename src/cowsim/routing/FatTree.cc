@@ -3,12 +3,44 @@
 #include "cowsim/routing/NextHops.h"
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 namespace cowsim {
 namespace {
 
-/// Real trees have a few hosts on their spines, so a switch is no leaf beside a leaf with more hosts.
+/// Sets of spines that leaves join.
+class Pods {
+public:
+    explicit Pods(const RoutingGraph& itsFabric) : fabric(itsFabric), pods(fabric.switchCount(), none) {}
+
+    void addLeaf(int leaf)
+    {
+        for (int id = fabric.firstChannel(leaf); id < fabric.firstChannel(leaf + 1); ++id) {
+            const int spine = fabric.channel(id).to;
+            if (const int old = pods[spine]; old != none && old != leaf)
+                std::replace(pods.begin(), pods.end(), old, leaf);
+            pods[spine] = leaf;
+        }
+    }
+
+    bool joinsTwo(int at) const
+    {
+        std::set<int> met;
+        for (int id = fabric.firstChannel(at); id < fabric.firstChannel(at + 1); ++id)
+            met.insert(pods[fabric.channel(id).to]);
+        met.erase(none);
+        return met.size() > 1;
+    }
+
+private:
+    static constexpr int none = -1;
+    const RoutingGraph& fabric;
+    std::vector<int> pods; ///< of each switch, named by a leaf
+};
+
+/// Real trees have a few hosts on their higher switches. So a switch is no leaf beside a leaf with more
+/// hosts, nor if it joins two pods and has at most half the hosts of the fullest leaf.
 std::vector<int> levelsAboveLeaves(const RoutingGraph& fabric)
 {
     std::vector<int> fullestFirst = fabric.edgeSwitches();
@@ -25,9 +57,13 @@ std::vector<int> levelsAboveLeaves(const RoutingGraph& fabric)
             }
         }
     };
+    Pods pods(fabric);
     for (const int at : fullestFirst) {
-        if (levels[at] < 0) {
+        const bool hasFew =
+            2 * fabric.attachmentsAt(at).size() <= fabric.attachmentsAt(fullestFirst[0]).size();
+        if (levels[at] < 0 && !(hasFew && pods.joinsTwo(at))) {
             levels[at] = 0;
+            pods.addLeaf(at);
             climbFrom(at);
         }
     }

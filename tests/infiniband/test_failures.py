@@ -76,6 +76,22 @@ def test_bad_failures_are_refused_before_the_run(cli, command, message):
     assert message in " ".join(cli(f"{command} --fabric infiniband", status=2).err.split())
 
 
+@pytest.mark.parametrize(
+    ("place", "link"),
+    [("leaf-1", "0"), ("leaf-1:4", "0:4"), ("leaf-1-MF0;top:SX/U1", "0-1"), ("leaf 2", "2")],
+)
+def test_a_failure_takes_the_switches_own_names(cli, place, link):
+    Path("net.csv").write_text("source,target\nleaf-1,MF0;top:SX/U1\nMF0;top:SX/U1,leaf 2\nleaf 2,leaf-1\n")
+    done = cli("simulate net.csv --fabric infiniband --messages 100 --json --fail", f"{place}@0us")
+    assert [failure["link"] for failure in done.json["failures"]] == [link]
+
+
+def test_a_name_must_mean_one_thing(cli):
+    Path("net.csv").write_text("source,target\na,b\nb,a-b\n")
+    for place, message in [("a-b", "can mean 2 or 0-1"), ("c", "names such as 'a'")]:
+        assert message in cli(f"simulate net.csv --fabric infiniband --fail {place}@1us", status=2).err
+
+
 def test_a_failure_that_comes_too_late_is_named(cli):
     done = cli("simulate ring:5 --fabric infiniband --messages 100 --fail 0-1@1s")
     assert "the run ended before the failure of 0-1" in done.err

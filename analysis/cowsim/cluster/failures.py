@@ -7,11 +7,46 @@ from cowsim.cluster.settings import Options
 from cowsim.errors import InputError
 from cowsim.ini.description import Assignments, Verbatim
 from cowsim.resultfile import RunRecords
+from cowsim.topology import Topology
+
+_EVENT = re.compile(r"([^\s,@][^@]*)(@[^\s,]*)")
+_IN_NUMBERS = re.compile(r"[-:\d\s,]+")
 
 
-def failure_assignments(options: Options) -> Assignments:
+def _numbered(place: str, topology: Topology) -> str:
+    """A switch, its port or a pair of switches, from their names. A name may itself hold `-` or `:`."""
+    if _IN_NUMBERS.fullmatch(place):
+        return place
+    from cowsim.subnet.channels import Channels  # needs numpy, which other runs should not wait for
+
+    names = Channels(topology).switch_names
+
+    def called(name: str) -> list[int]:
+        return [at for at, node in enumerate(topology.switches) if name.strip() in (names[at], node.name)]
+
+    readings = [str(at) for at in called(place)]
+    for mark in re.finditer("[-:]", place):
+        first, second = place[: mark.start()], place[mark.end() :]
+        if mark[0] == "-":
+            readings += [f"{a}-{b}" for a in called(first) for b in called(second)]
+        elif second.isdecimal():
+            readings += [f"{at}:{second}" for at in called(first)]
+    if len(readings) > 1:
+        raise InputError(f"--fail: {place!r} can mean {' or '.join(readings[:4])}; give one of those")
+    if not readings:
+        raise InputError(
+            f"--fail: {place!r} is not SWITCH, SWITCH:PORT or SWITCH-SWITCH in {topology.source}, "
+            f"whose switches have numbers from 0 and names such as {names[0]!r}"
+        )
+    return readings[0]
+
+
+def failure_assignments(options: Options, topology: Topology) -> Assignments:
     given, delay = options.get("fail") or (), options.get("reroute_after")
-    events = given if isinstance(given, str) else " ".join(given)
+    events = " ".join(
+        _EVENT.sub(lambda event: _numbered(event[1], topology) + event[2], text) if "@" in text else text
+        for text in ([given] if isinstance(given, str) else given)
+    )
     if delay is not None:
         if not events:
             raise InputError("--reroute-after: nothing fails; give --fail LINK@TIME too")

@@ -47,7 +47,7 @@ class Infiniband(RatedFabric):
         given = self.options
         return {
             **super().hardware(),
-            **failure_assignments(given),
+            **failure_assignments(given, self.topology),
             "*.dataLanes": _whole("--lanes", given.get("lanes"), most=MOST_LANES),
             "**.nic.itbDelay": picoseconds("--itb-cycles", given.get("itb_cycles")),
             "*.switch[*].queueing": given.get("queueing"),

@@ -97,6 +97,16 @@ def test_the_audit_counts_any_routing_as_the_mapper_does(cli, choice):
             assert audit[key] == routes[key]
 
 
+def test_tables_on_more_lanes_than_the_fabric_has_are_refused(cli):
+    refusal = cli("audit --lanes 1", NETWORK, "--tables", LASH, *LASH_LANES, status=2)
+    assert "need 2 lanes, but the fabric has 1" in refusal.err
+
+
+def test_the_verdict_names_the_routing_that_stood_in_after_a_failure(cli):
+    assert "routed again by DOR, or else by AUTO)" in cli("audit torus:3x3 --routing DOR --failures 1").out
+    assert "routed again by UPDN)" in cli("audit torus:3x3 --routing UPDN --failures 1").out
+
+
 def test_the_mapper_takes_the_tables_routes_and_lanes(cli):
     folder = OPENSM / "torus4x4" / "torus-2QoS"
     files = {"tables": "opensm-lfts.dump", "path-sls": "paths.psl", "sl2vl": "opensm-sl2vl.dump"}

@@ -148,6 +148,9 @@ def _examine(
         use = routed.routes.lane_use()
         if tables:
             refuse_dropping(tables, use)
+            needed, given = max(use.lanes, default=0) + 1, bench.options.get("lanes")
+            if given and needed > given:
+                raise InputError(f"--lanes: the tables need {needed} lanes, but the fabric has {given}")
         loop, lanes_used = credit_loop(use.waits), len(use.lanes)
     tell("counting traffic")
     whole = _bandwidth(routed.routes, everyone, seed)
@@ -164,10 +167,13 @@ def _examine(
     checks = failures.usual_checks(channels) if checks is None else checks
     parts, candidates = failures.likely_worst(channels, tiers, load, checks)
     tried: list[failures.Failure] = []
+    used = {again}
 
     def route_again(rest: Topology) -> traffic.Routes:
         tell(f"routing round failure {len(tried) + 1} of {len(parts)}")
-        return router.route_again(rest, again)
+        name, routes = router.route_again(rest, again)
+        used.add(name)
+        return routes
 
     for failure in failures.try_failures(ours.routes, parts, route_again, seed):
         tried.append(failure)
@@ -189,5 +195,5 @@ def _examine(
         alternative=alternative,
         failures=sorted(tried, key=lambda failure: -failure.loss),
         failure_candidates=candidates,
-        routed_again_by=again,
+        routed_again_by=", or else by ".join([again, *(used - {again})]),
     )

@@ -62,13 +62,14 @@ class Router:
         hosts = np.unique(channels.leaf, return_index=True)[1]
         return Routed(forwarding.routing, tracing, max(1, int(tracing.hops(hosts[:, None], hosts).max())))
 
-    def route_again(self, network: Topology, routing: str) -> Routes:
+    def route_again(self, network: Topology, routing: str) -> tuple[str, Routes]:
         """A routing that needs a whole torus or tree, or more lanes, gives way to the fabric's default."""
         channels = self.channels_of(network)
         try:
-            return self.route(channels, routing).routes
+            return routing, self.route(channels, routing).routes
         except InputError:
-            return self.route(channels, self._bench.fabric.default_routing).routes
+            default = self._bench.fabric.default_routing
+            return default, self.route(channels, default).routes
 
 
 def _listed(channels: Channels, file: Path) -> ListedRoutes:

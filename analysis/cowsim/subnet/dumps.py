@@ -128,7 +128,10 @@ def read_tables(path: Path) -> Tables:
                 if lid not in tables.owners:
                     tables.owners[lid] = Owner(guid, switch, lines.number)
                 elif tables.owners[lid].guid != guid:
-                    raise lines.fault(f"LID {lid} belongs to another port on line {tables.owners[lid].line}")
+                    raise lines.fault(
+                        f"LID {lid} belongs to another port on line {tables.owners[lid].line}: "
+                        "the file is cut off here, or the fabric changed while it was written"
+                    )
         elif heading := _TABLE.match(row):
             switch, listed = int(heading[1], 16), set()
             if switch in tables.switches:

@@ -1,5 +1,7 @@
 #include "cowsim/apps/Application.h"
 
+#include "cowsim/apps/ranks/RankApp.h"
+
 namespace cowsim {
 
 void Application::initialize(Stage stage)
@@ -17,7 +19,41 @@ void Application::initialize(Stage stage)
         if (!transport->reaches(peer) && !(peer == transport->host() && talksToAnotherProcess()))
             refuse("peer", "is " + std::to_string(peer) + ", which is not a host that this one reaches");
         at(0, "start", [this] { start(); });
+    } else if (stage == Stage::Start && !peersChecked)
+        warnIfNobodySends();
+}
+
+void Application::warnIfNobodySends()
+{
+    bool somebodySends = !findAll<ranks::RankApp>().empty();
+    for (Application* app : findAll<Application>()) {
+        app->peersChecked = true;
+        somebodySends = somebodySends || app->hasPeer();
     }
+    if (!somebodySends)
+        context().warn("no application has a peer, so none begins to send; give one its peer's host, as in " +
+                       context().path() + ".peer = 1");
+}
+
+void Application::endCurve()
+{
+    curveEnded = true;
+    endRun();
+}
+
+void Application::warnOfCutCurve(std::int64_t firstMissingSize)
+{
+    if (curvesChecked)
+        return;
+    bool someCurveEnded = false;
+    for (Application* app : findAll<Application>()) {
+        app->curvesChecked = true;
+        someCurveEnded = someCurveEnded || app->curveEnded;
+    }
+    if (!someCurveEnded)
+        context().warn("the curve of " + context().path() + " lacks the sizes from " +
+                       std::to_string(firstMissingSize) +
+                       " bytes, as the run ended first; sim-time-limit may be too short");
 }
 
 } // namespace cowsim

@@ -22,10 +22,21 @@ protected:
     {
         transport->send({0, host, process, bytes, tag});
     }
+    /// Its last size is measured, which ends the run.
+    void endCurve();
+    /// For finish(). Warns once, unless some application has measured all its sizes.
+    void warnOfCutCurve(std::int64_t firstMissingSize);
 
     int peer = -1;
     int process = 0;
     MessageTransport* transport = nullptr;
+
+private:
+    void warnIfNobodySends();
+
+    bool peersChecked = false;
+    bool curveEnded = false;
+    bool curvesChecked = false;
 };
 
 } // namespace cowsim

@@ -40,7 +40,7 @@ private:
         if (bytes <= largestSize)
             issueBatch();
         else
-            endRun();
+            endCurve();
     }
 
     void endSize()
@@ -56,6 +56,8 @@ private:
     {
         for (const auto& [size, seconds] : getTimes)
             context().recordScalar("getTime[" + std::to_string(size) + "]", seconds, "s");
+        if (hasPeer() && bytes <= largestSize)
+            warnOfCutCurve(bytes);
     }
 
     RemoteMemory* memory = nullptr;

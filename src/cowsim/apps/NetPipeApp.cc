@@ -19,6 +19,11 @@ public:
         });
         context().recordScalar("streams", static_cast<double>(streams.size()), "");
         netpipe::writeNpOut(means, context().fileParameter("outputFile"));
+        // Its own stream may have ended a size that another has not.
+        if (pingPong.points().size() > means.size())
+            warnOfCutCurve(pingPong.points().back().bytes);
+        else if (!pingPong.done())
+            warnOfCutCurve(pingPong.bytes());
     }
 
 private:
@@ -94,7 +99,7 @@ private:
             seconds += stream->pingPong.points().back().seconds;
         means.push_back({pingPong.points().back().bytes, seconds / static_cast<double>(streams.size())});
         if (pingPong.done())
-            endRun();
+            endCurve();
         else
             startSize();
     }

@@ -13,6 +13,8 @@ public:
     {
         for (const netpipe::Point& point : points)
             context().recordScalar("messageTime[" + std::to_string(point.bytes) + "]", point.seconds, "s");
+        if (hasPeer() && points.size() < sizes.size())
+            warnOfCutCurve(sizes[points.size()]);
     }
 
 private:
@@ -45,7 +47,7 @@ private:
         const double seconds = static_cast<double>(now() - started) / 1e12;
         points.push_back({sizes[points.size()], seconds / static_cast<double>(window)});
         if (points.size() == sizes.size())
-            endRun();
+            endCurve();
         else
             start();
     }

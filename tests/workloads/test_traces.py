@@ -1,6 +1,7 @@
 """SimGrid's and Score-P's traces."""
 
 import gzip
+import tracemalloc
 
 import pytest
 from pytest import approx
@@ -116,6 +117,22 @@ def test_waitall_leaves_out_what_a_later_wait_names_and_the_last_test_waits(tmp_
     assert calls_of(index, tmp_path) == calls_of(Program(body, 2), tmp_path)
 
 
+def test_a_wait_takes_the_oldest_request_of_its_key(tmp_path):
+    index = trace(tmp_path, "irecv 1 5 1; irecv 1 5 1; wait 1 0 5; compute 7; waitall 2", "")
+    assert "wait 1\ncompute 7000\nwait 2\n" in calls_of(index, tmp_path)
+
+
+def test_reading_a_trace_keeps_little_of_the_ranks_that_it_has_read(tmp_path):
+    peaks = []
+    for ranks in (1, 6):
+        index = trace(tmp_path, *["irecv 0 5 1; waitall 1;" * 2000] * ranks)
+        tracemalloc.start()
+        convert_simgrid(index, tmp_path / "calls")
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 1.5 * peaks[0]
+
+
 def test_a_moved_gzipped_or_joined_trace_reads_the_same(tmp_path):
     index = trace(tmp_path, "sendRecv 1 1 1 1 0 0", "sendRecv 1 0 1 0 0 0")
     clean = calls_of(index, tmp_path)
@@ -137,7 +154,7 @@ def test_calls_that_are_not_modelled_are_named_and_counted(cli, tmp_path):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        ("send 2 0 1", "destination must be"),
+        ("send 2 0 1", "no rank 2 among the 2 of this trace; give the index"),
         ("send 1 0", "lacks its count"),
         ("send 1 0 1 99", "type 99"),
         ("send 1 0 1 1 1", "more numbers"),
@@ -176,6 +193,7 @@ def write_otf2(folder, *ranks):
         mpi = {"paradigm": otf2.Paradigm.MPI}
         define.group("", group_type=otf2.GroupType.COMM_LOCATIONS, members=list(define.locations), **mpi)
         orders = {"world": range(len(ranks)), "reversed": range(len(ranks))[::-1]}
+        orders["duplicate"] = orders["world"]
         communicators = {
             name: define.comm(
                 name, define.group(name, group_type=otf2.GroupType.COMM_GROUP, members=[*order], **mpi)
@@ -245,6 +263,23 @@ def test_an_otf2_trace_takes_the_time_of_the_same_workload_in_goal(tmp_path):
         traced, scheduled = (run(source, **machine) for source in (anchor, written(tmp_path, goal)))
         assert nanoseconds(traced) == nanoseconds(scheduled)
         assert (traced["p2p_bytes"], traced["jobs"][0]["unmodelled_calls"]) == (100064, {})
+
+
+def test_a_duplicate_communicator_keeps_its_messages_apart(tmp_path):
+    anchor = write_otf2(
+        tmp_path,
+        [
+            ("MPI_Send", ("mpi_send", 1, "world", 0, 1)),
+            50000,
+            ("MPI_Send", ("mpi_send", 1, "duplicate", 0, 1)),
+        ],
+        [
+            ("MPI_Recv", ("mpi_recv", 0, "duplicate", 0, 1)),
+            7000,
+            ("MPI_Recv", ("mpi_recv", 0, "world", 0, 1)),
+        ],
+    )
+    assert nanoseconds(run(anchor, loggops=PLAIN)) == [50000, 58000]
 
 
 def test_otf2_collectives_exchanges_and_other_calls(tmp_path):

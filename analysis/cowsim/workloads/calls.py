@@ -4,6 +4,7 @@ import numbers
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import NewType, TypeAlias
 
@@ -13,6 +14,7 @@ from cowsim.workloads.spool import Spool
 
 MARK = "cowsim-calls 1"
 _LONGEST_RECEIVE = 48
+_NOT_COLLECTIVES = {MARK.split()[0], "group", "rank", "compute", "send", "recv", "wait", "end"}
 
 Request = NewType("Request", int)
 # Ranks in the order of a communicator. None is all of them.
@@ -27,15 +29,33 @@ def whole_number(what: str, value: object, least: int, most: int) -> int:
     return int(value)
 
 
+class Communicator(tuple[int, ...]):
+    """A group whose messages stay apart from those of any other, even of one with the same ranks."""
+
+    __slots__ = ()
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    def __eq__(self, other: object) -> bool:
+        return self is other
+
+
 class _Groups:
     def __init__(self, ranks: int) -> None:
         self.ranks = ranks
         self.numbers: dict[tuple[int, ...], int] = {}
 
+    @cached_property
+    def everybody(self) -> tuple[int, ...]:
+        return tuple(range(self.ranks))
+
     def number_of(self, group: Group) -> int:
         if group is None or group == range(self.ranks):
             return 0
-        members = tuple(group)
+        members = group if isinstance(group, Communicator) else tuple(group)
+        if members == self.everybody:
+            return 0
         if (number := self.numbers.get(members)) is None:
             if len({whole_number("a member", each, 0, self.ranks - 1) for each in members}) != len(members):
                 raise InputError("a group has a rank twice")
@@ -169,6 +189,11 @@ class Rank:
         if self._picoseconds:
             self._spool.add(f"compute {self._picoseconds}")
             self._picoseconds = 0
+
+
+def collectives_in(file: Path) -> set[str]:
+    with file.open(encoding="utf-8-sig", errors="replace") as stream:
+        return {word for line in stream for word in line.partition("#")[0].split()[:1]} - _NOT_COLLECTIVES
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cowsim.errors import InputError
-from cowsim.workloads.calls import Rank, Request, writing_calls
+from cowsim.workloads.calls import Communicator, Rank, Request, writing_calls
 from cowsim.workloads.converted import Converted
 
 # Calls that move no data, or whose events say all that they do.
@@ -62,13 +62,16 @@ class _Trace:
         self.ticks_per_second = ticks_per_second
         self.converted = Converted(len(locations))
         self._members: dict[Any, Sequence[int]] = {}
+        self._has_world = False
         self._agreed: dict[tuple[Any, int], tuple[int, int]] = {}
 
     def members(self, communicator: Any, rank: int) -> Sequence[int]:
         if communicator not in self._members:
             ranks = tuple(self.rank_of[each] for each in communicator.group.members)
             everybody = range(len(self.rank_of))  # in which a rank is found at once
-            self._members[communicator] = everybody if ranks == tuple(everybody) else ranks
+            is_first_world = ranks == tuple(everybody) and not self._has_world
+            self._has_world |= is_first_world
+            self._members[communicator] = everybody if is_first_world else Communicator(ranks)
         return self._members[communicator] or (rank,)  # MPI_COMM_SELF lists nobody
 
     def agreed_size(self, call: tuple[Any, int], size: int, ranks: int) -> int:

@@ -1,6 +1,7 @@
 """SimGrid's time-independent traces: an index that names a file for each rank, with a call on each line."""
 
 import math
+from bisect import insort
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable
 from pathlib import Path
@@ -127,6 +128,8 @@ class _Foresight:
         elif call.call == "waitall":
             self.successful_tests.difference_update(self._tested.values())
             self._tested.clear()
+        elif call.call == "finalize":  # or what each rank left open would add up
+            self._open.clear()
 
 
 class _Player:
@@ -169,6 +172,11 @@ class _Player:
         size = call.integer("count") * self.element(call)
         if call.call.endswith(("ssend", "bsend")):
             self.converted.approximated[f"{call.call} (as a plain send)"] += 1
+        if max(source, destination) >= self.rank.size:
+            raise InputError(
+                f"there is no rank {max(source, destination)} among the {self.rank.size} of this trace; "
+                "give the index that names the files of all ranks"
+            )
         if _NO_PROCESS in (source, destination):
             request = None
         elif call.call.endswith("send"):
@@ -182,13 +190,20 @@ class _Player:
             self.started += 1
 
     def wait(self, call: _Line) -> None:
+        """For the oldest open request of its key, which need not be the one that was kept for it."""
         key = call.key()
-        if key in (open_requests := self.named if key in self.named else self.unnamed):
-            self.rank.wait(open_requests[key].popleft())
-            if not open_requests[key]:
-                del open_requests[key]
+        named, unnamed = self.named[key], self.unnamed[key]
+        if named and unnamed and unnamed[0] < named[0]:
+            self.rank.wait(unnamed.popleft())
+            if call.call == "wait":
+                insort(unnamed, named.popleft())
+        elif named or unnamed:
+            self.rank.wait((named or unnamed).popleft())
         elif _NO_PROCESS not in key:
             self.converted.unmodelled[f"{call.call} for no open request"] += 1
+        for open_requests in (self.named, self.unnamed):
+            if not open_requests[key]:
+                del open_requests[key]
 
     def waitall(self, call: _Line) -> None:
         call.left.clear()
@@ -258,7 +273,7 @@ class _Player:
 
 _ACTIONS: dict[str, Callable[[_Player, _Line], None]] = {
     "init": _Player.init,
-    "finalize": lambda player, call: None,
+    "finalize": lambda player, call: player.rank.end(),
     "compute": _Player.compute,
     "sleep": lambda player, call: player.rank.compute(call.number("seconds")),
     "wait": _Player.wait,
@@ -301,7 +316,8 @@ def _foresee(index: Path, files: list[Path]) -> list[_Foresight]:
     ranks = max(len(files), len(found), 1)
     for rank in range(ranks):
         if rank not in found:
-            raise InputError(f"rank {rank} has no calls", files[rank] if len(files) > 1 else index, 1)
+            hint = "" if len(files) > 1 else "; give the index that names the files of all ranks"
+            raise InputError(f"rank {rank} has no calls{hint}", files[rank] if len(files) > 1 else index, 1)
         if place := found[rank].unfinished_at:
             raise InputError(f"the file is cut off: rank {rank} has an init but no finalize", *place)
     return [found[rank] for rank in range(ranks)]

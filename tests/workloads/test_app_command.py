@@ -120,12 +120,49 @@ def test_an_option_without_effect_is_named(cli):
 
 
 @pytest.mark.parametrize(
+    ("line", "warning"),
+    [
+        ("halo:2:8 halo:3:8 --ranks 4 --loggops default", "--ranks has no effect"),
+        ("halo:2:8 --save calls --on ring:4 --eager-limit 0", "not in the file: --on, --eager-limit"),
+        ("reduce:8 --ranks 2 --loggops default --algorithm bcast=binary", "for bcast; the collectives"),
+        ("barrier --ranks 2 --background 20", "20 is 160 Gb/s, and a host's link has 100"),
+    ],
+)
+def test_a_setting_that_misses_its_aim_is_named(line, warning, cli):
+    assert warning in cli(f"app {line}").err
+
+
+def test_a_rule_takes_units_and_is_named_only_if_the_trace_lacks_its_collective(caplog):
+    workload = program(*[lambda rank: rank.allreduce(4096)] * 4)
+    rules = ["allreduce=recursive-doubling,4KiB:ring", "alltoall=linear"]
+    assert run(workload, loggops="default", algorithm=rules)["collective_messages"] == 2 * 3 * 4
+    assert caplog.messages == [
+        "--algorithm has no effect for alltoall; the collectives that it can change here are: allreduce"
+    ]
+
+
+def test_loggops_and_a_baseline_contradict_each_other(cli):
+    assert "not both" in cli(f"{RING} --loggops default --baseline default", status=2).err
+
+
+def test_a_repeated_fabric_is_compared(cli):
+    cases = cli(f"{RING} --fabric ethernet --fabric myrinet,infiniband --json").json
+    assert [case["fabric"] for case in cases] == ["ethernet", "myrinet", "infiniband"]
+
+
+def test_a_list_of_all_ranks_is_the_whole_job():
+    workload = program(lambda rank: rank.send(1, 8, group=[0, 1]), lambda rank: rank.recv(0))
+    assert run(workload, loggops="default")["unreceived_messages"] == 0
+
+
+@pytest.mark.parametrize(
     "text",
     [
         "2\n2\n0\n",
         "\ufeffrank,host\r\n2,0\r\n\r\n0,2\r\n1,c\r\n",
         "c slots=2  # two\na slots=8\n",
         "c:2\na\nb\n",
+        "My placement;\nrank;host\n0;c\n1;c\n2;a\n",
         "Host;Rank;Remarks\na;2;last\nc;0;\nc;1;\n",
         "rank 0=c slot=0\nrank 1=c slot=1\nrank 2=a slot=0\n",
     ],
@@ -147,3 +184,18 @@ def test_placement_files_of_each_kind(text, tmp_path):
 def test_a_bad_placement_is_refused(text, cause, tmp_path):
     with pytest.raises(InputError, match=cause):
         read_placement(written(tmp_path, text), 2, ["a", "b", "c"])
+
+
+def test_a_subnet_managers_tables_route_a_program_on_a_file_of_a_named_format(cli, tmp_path):
+    written(tmp_path, "0 1\n1 2\n2 3\n3 0\n", "ring.dat")
+    network = "ring.dat --format edgelist"
+    cli(f"routes {network} --fabric infiniband --routing UPDN --out ring.lfts")
+    line = f"app alltoall:linear:64KiB --ranks 16 --on {network} --routing UPDN --tables ring.lfts --json"
+    computed, loaded = cli(line).json
+    assert (loaded["routing"], loaded["rank_seconds"]) == ("ring.lfts", computed["rank_seconds"])
+
+
+def test_a_timeline_at_its_limit_is_whole_json_and_a_warning(cli, tmp_path):
+    assert "timeline ends early" in cli(f"{RING} --out out --set **.timelineEvents=20").err
+    events = json.loads((tmp_path / "out" / "timeline.json").read_text())["traceEvents"]
+    assert sum(event["ph"] == "X" and not event.get("flow_in") for event in events) == 20

@@ -52,7 +52,7 @@ def _print_one(case: Row) -> None:
     rows += [
         (
             f"  {part.replace('_', ' ')}",
-            _time(seconds),
+            _time(round(seconds, 9)),  # each step of a path is rounded up to a picosecond
             f"{_share(seconds, job['seconds'])} of the critical path",
         )
         for part, seconds in job["critical_path"].items()
@@ -115,6 +115,9 @@ def command(
         list[str] | None, _help("Where", "One switch by default. Repeat it to compare.", "TOPOLOGY")
     ] = None,
     host: Annotated[list[str] | None, _help("Where", "Without it, hosts cost nothing.", "PROFILE")] = None,
+    fabric: Annotated[
+        list[str] | None, _help("Where", shared.fabric_help("the host profile's, or else infiniband"))
+    ] = None,
     routing: Annotated[list[str] | None, _help("Routes", "With commas, to compare.")] = None,
     routes: Annotated[list[Path] | None, _help("Routes", "Take the routes from this CSV file.")] = None,
     placement: Annotated[
@@ -152,6 +155,7 @@ def command(
     options: Options,
 ) -> None:
     """Time a program, a trace or a collective on a network."""
+    options = {**options, "fabric": ",".join(_split(fabric)) or None}
     request = AppRequest(
         on=on or (),
         host=_split(host),
@@ -173,7 +177,7 @@ def command(
         jobs=workers,
     )
     if save:
-        saved = save_workload(workloads, request, save)
+        saved = save_workload(workloads, request, options, save)
         if as_json:
             print_json({"ranks": saved.facts.ranks, "file": str(save)})
         print(f"The {saved.facts.ranks} ranks are in {save}; nothing was run", file=sys.stderr)

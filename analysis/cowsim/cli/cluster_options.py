@@ -66,6 +66,14 @@ def _parameter(name: str, annotation: Any, default: object) -> inspect.Parameter
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
+def fabric_help(default: str) -> str:
+    return f"{' or '.join(FABRICS)}; by default {default}."
+
+
+def _fabric_option(default: str) -> inspect.Parameter:
+    return _option("fabric", str | None, None, "Hardware", fabric_help(default))
+
+
 _SHARED = (
     _parameter("seed", Seed, 0),
     _parameter("kernel", KernelChoice, Kernel.EMBEDDED),
@@ -79,7 +87,7 @@ _SHARED = (
     _option("tables", Path | None, None, "Routes", "A subnet manager's tables, in place of --routing."),
     _option("path_sls", Path | None, None, "Routes", "With --tables: the service level of each path."),
     _option("sl2vl", Path | None, None, "Routes", "With --tables: the switches' SL-to-VL tables."),
-    _option("fabric", str | None, None, "Hardware", f"{' or '.join(FABRICS)}; {DEFAULT_FABRIC} by default."),
+    _fabric_option(DEFAULT_FABRIC),
     _option("preset", str | None, None, "Hardware", f"{' or '.join(PRESETS)}."),
     _option("cable_cycles", int | None, None, "Hardware", "Delay of every cable."),
     _option("routing_cycles", int | None, None, "Hardware", "Routing delay of a switch."),
@@ -101,16 +109,23 @@ _SHARED = (
 )
 
 
-def with_shared_options(command: Callable[..., None], only: Collection[str] = ()) -> Callable[..., None]:
-    """Gives a command the shared options, which it receives together as its parameter `options`."""
-    taken = [shared for shared in _SHARED if not only or shared.name in only]
+def with_shared_options(
+    command: Callable[..., None], only: Collection[str] = (), default_fabric: str = DEFAULT_FABRIC
+) -> Callable[..., None]:
+    """Gives a command the shared options that it lacks, which it receives together as `options`."""
+    declared = inspect.signature(command).parameters
+    taken = [
+        _fabric_option(default_fabric) if shared.name == "fabric" else shared
+        for shared in _SHARED
+        if (not only or shared.name in only) and shared.name not in declared
+    ]
 
     @functools.wraps(command)
     def gathering(**arguments: Any) -> None:
         options = {shared.name: arguments.pop(shared.name) for shared in taken}
         command(**arguments, options=options)
 
-    own = [value for name, value in inspect.signature(command).parameters.items() if name != "options"]
+    own = [value for name, value in declared.items() if name != "options"]
     gathering.__signature__ = inspect.Signature([*own, *taken])  # type: ignore[attr-defined]
     gathering.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *taken)}
     return gathering

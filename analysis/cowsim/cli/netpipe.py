@@ -54,7 +54,7 @@ def _on_own_cable(
     return run_profile(profile, kernel_of(options), overrides)
 
 
-@shared.with_shared_options
+@partial(shared.with_shared_options, default_fabric="the profile's")
 def command(
     profile: Annotated[
         str,

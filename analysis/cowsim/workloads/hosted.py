@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 
 from cowsim.cluster.experiment import Experiment, experiment, read_run
-from cowsim.cluster.loads import parse_load
+from cowsim.cluster.loads import GBPS_PER_LOAD, parse_load
 from cowsim.cluster.settings import Options, whole_number
 from cowsim.cluster.tables import tables_as_routings
 from cowsim.errors import InputError
@@ -50,9 +50,17 @@ def _policy(placement: str | os.PathLike[str]) -> str | None:
 
 def _background_load(bench: Experiment, load: str | float) -> float | None:
     try:
-        return parse_load(str(load), bench)
+        offered = parse_load(str(load), bench)
     except InputError as error:
         raise InputError(error.cause.replace("--load", "--background")) from None
+    gbps = GBPS_PER_LOAD * (offered or 0)
+    link = math.inf if bench.given("gbps") or bench.given("cycle") else max(bench.fabric.host_link_gbps())
+    if gbps > link * (1 + 1e-9):
+        _log.warning(
+            "--background: %s is %.4g Gb/s, and a host's link has %.4g; a share of it is written as 20%%",
+            *(load, gbps, link),
+        )
+    return offered
 
 
 class _Hosted:
@@ -61,7 +69,8 @@ class _Hosted:
         self.request = request
         self.placements = request.placement or POLICIES[:1]
         self.ranks = sum(each.facts.ranks for each in workloads)
-        self.per_host = whole_number("--ranks-per-host", request.ranks_per_host or 1, 1, _MOST_CORES)
+        per_host = 1 if request.ranks_per_host is None else request.ranks_per_host
+        self.per_host = whole_number("--ranks-per-host", per_host, 1, _MOST_CORES)
         self.hosts_needed = sum(math.ceil(each.facts.ranks / self.per_host) for each in workloads)
         self.shares_network = len(workloads) > 1 or request.background is not None
 

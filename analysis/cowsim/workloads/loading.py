@@ -42,6 +42,12 @@ class Workload:
             f"{job}.iterations": self.iterations,
         }
 
+    def collectives_by_rule(self) -> set[str]:
+        """The collectives that it calls without naming their algorithm."""
+        if not isinstance(self.content, Path):
+            return set() if ":" in self.content.name else {self.content.name}
+        return set() if self.form in ("goal", "graph") else calls.collectives_in(self.content)
+
 
 def _file_in(folder: Path) -> Path:
     found = [*folder.glob("*.otf2"), *folder.glob("index.txt")]

@@ -13,21 +13,28 @@ _RANK_FILE = re.compile(r"rank\s+([0-9]{1,9})\s*=\s*(\S+)(?:\s+slot\s*=.*)?", re
 _PAIR = re.compile(r"\"?([0-9]{1,9})\"?[\s,;]+(.+)")
 
 
+def _cells(text: str) -> list[str]:
+    return [
+        cell.strip(' "')
+        for cell in (re.split(r"[,;\t]", text) if re.search(r"[,;\t]", text) else text.split())
+    ]
+
+
+def _columns(header: str) -> list[int]:
+    names = [cell.lower().replace("node", "host") for cell in _cells(header)]
+    return [names.index(name) for name in ("rank", "host") if name in names and "host" in names]
+
+
 def _entries(path: Path) -> Iterator[tuple[int, str]]:
     """The lines that say something. Below a header, only the columns `rank` and `host`, in that order."""
-    columns: list[int] | None = None
-    for line, text in enumerate(read_text(path).split("\n"), 1):
-        if not (text := text.partition("#")[0].strip(" ")).strip(" \t,;"):
-            continue
-        cells = [
-            cell.strip(' "')
-            for cell in (re.split(r"[,;\t]", text) if re.search(r"[,;\t]", text) else text.split())
-        ]
-        if columns is None:
-            names = [cell.lower().replace("node", "host") for cell in cells]
-            columns = [names.index(name) for name in ("rank", "host") if name in names and "host" in names]
-            if columns:
-                continue
+    texts = (text.partition("#")[0].strip(" ") for text in read_text(path).split("\n"))
+    lines = [(line, text) for line, text in enumerate(texts, 1) if text.strip(" \t,;")]
+    headers = [_columns(text) for _, text in lines[:2]]
+    if len(headers) == 2 and len(headers[1]) == 2:
+        del lines[0], headers[0]  # a title
+    columns = headers[0] if headers else []
+    for line, text in lines[bool(columns) :]:
+        cells = _cells(text)
         chosen = [cells[column] if column < len(cells) else "" for column in columns]
         if not all(chosen):
             raise InputError("this row lacks its rank or its host", path, line)

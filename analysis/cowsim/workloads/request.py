@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from cowsim.errors import InputError
@@ -13,6 +14,8 @@ from cowsim.routing import Algorithm
 from cowsim.routing.names import Routing
 from cowsim.routing.survey import TopologySource
 from cowsim.workloads.specs import byte_count
+
+_SIZE_WITH_UNIT = re.compile(r"(?<=[=,])[0-9]+[a-z]+(?=:)")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +43,8 @@ class AppRequest:
 
     def rules(self) -> str | None:
         rules = (re.sub(r"\s*([=,:])\s*", r"\1", rule).lower().replace("_", "-") for rule in self.algorithm)
-        return " ".join(rules) or None
+        in_bytes = partial(_SIZE_WITH_UNIT.sub, lambda size: str(byte_count("--algorithm", size[0])))
+        return " ".join(map(in_bytes, rules)) or None
 
     def reduce_byte_cost(self) -> Quantity | None:
         if self.reduce_ns is None:

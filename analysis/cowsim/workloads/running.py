@@ -22,6 +22,8 @@ _OF_HOSTS = (
     *("background", "background_bytes"),
 )
 
+_OF_A_RUN = (*_OF_HOSTS, "loggops", "algorithm", "reduce_ns", "out")
+
 _log = logging.getLogger("cowsim")
 
 
@@ -56,15 +58,32 @@ def _load(sources: Sequence[WorkloadSource], request: AppRequest, folder: Path) 
     ):
         if getattr(request, name) not in (None, (), []) and not forms & takers:
             _log.warning("%s has no effect: it is for %s", _flag(name), what)
-    if request.algorithm and all(":" in getattr(each.content, "name", "") for each in workloads):
-        _log.warning("--algorithm has no effect: the workload names its own")
+    if len(counts) == 1 and all(each.facts.ranks != counts[0] for each in workloads):
+        _log.warning("--ranks has no effect: each workload has its own number")
     return workloads
 
 
+def _warn_of_unused_rules(workloads: Sequence[Workload], request: AppRequest) -> None:
+    if not (rules := request.rules()) or all(each.form in ("goal", "graph", "halo") for each in workloads):
+        return
+    open_to_rules = {name for each in workloads for name in each.collectives_by_rule()}
+    if all(":" in getattr(each.content, "name", "") for each in workloads):
+        _log.warning("--algorithm has no effect: the workload names its own")
+    elif unused := {rule.partition("=")[0] for rule in rules.split()} - open_to_rules:
+        _log.warning(
+            "--algorithm has no effect for %s; the collectives that it can change here are: %s",
+            ", ".join(sorted(unused)),
+            ", ".join(sorted(open_to_rules)) or "none",
+        )
+
+
+def _given(request: AppRequest, names: Sequence[str], options: Options, but: Sequence[str]) -> list[str]:
+    flags = [_flag(name) for name in names if getattr(request, name) not in (None, (), [])]
+    return flags + [_flag(name) for name, value in options.items() if value and name not in but]
+
+
 def _warn_of_replaced(request: AppRequest, options: Options) -> None:
-    given = {name: getattr(request, name) for name in _OF_HOSTS}
-    given |= {name: value for name, value in options.items() if name not in ("kernel", "set")}
-    if names := [_flag(name) for name, value in given.items() if value]:
+    if names := _given(request, _OF_HOSTS, options, but=("kernel", "set")):
         _log.warning(
             "--loggops takes the place of hosts and fabric, so this has no effect: %s. "
             "To compare it with a network, use --baseline",
@@ -79,6 +98,8 @@ def time_workloads(sources: Sequence[WorkloadSource], request: AppRequest, optio
         raise InputError("--out must name a folder, and this is a file", request.out)
     if request.background_bytes is not None and request.background is None:
         raise InputError("--background-bytes needs --background")
+    if request.loggops is not None and request.baseline is not None:
+        raise InputError("give --loggops or --baseline, not both: --baseline adds LogGOPS to a network's row")
     option = "loggops" if request.loggops is not None else "baseline"
     constants = getattr(request, option)
     machine = None if constants is None else loggops_assignments(_flag(option), constants)
@@ -96,6 +117,7 @@ def time_workloads(sources: Sequence[WorkloadSource], request: AppRequest, optio
                 cases = []
             if machine is not None:
                 cases.append(loggops_case(workloads, machine, request, options, folder / "loggops"))
+        _warn_of_unused_rules(workloads, request)
         if request.out:
             from cowsim.workloads.report import write_app_report
 
@@ -105,7 +127,9 @@ def time_workloads(sources: Sequence[WorkloadSource], request: AppRequest, optio
         return [case.as_json() for case in cases]
 
 
-def save_workload(sources: Sequence[WorkloadSource], request: AppRequest, file: Path) -> Workload:
+def save_workload(
+    sources: Sequence[WorkloadSource], request: AppRequest, options: Options, file: Path
+) -> Workload:
     """Writes it as the models read it, for the parameter `file` of a ParallelJob."""
     if len(sources) != 1:
         raise InputError("--save takes one workload")
@@ -117,4 +141,8 @@ def save_workload(sources: Sequence[WorkloadSource], request: AppRequest, file: 
                 "--save: a collective needs no file; set the parameter `collective` of a ParallelJob"
             )
         write_together({file: partial(shutil.copyfile, workload.content)})
+    if names := _given(request, _OF_A_RUN, options, but=("kernel",)):
+        _log.warning(
+            "--save runs nothing, so this has no effect, and is not in the file: %s", ", ".join(names)
+        )
     return workload

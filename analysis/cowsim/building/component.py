@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 
 from cowsim.building.scope import Choice, Scope
-from cowsim.building.wiring import Wiring, load_wiring
+from cowsim.building.wiring import WiringTables, load_wiring
 from cowsim.ned.faults import Fault, Lacking, Place, nearest
 from cowsim.ned.ned_type import Members, NedType
 from cowsim.ned.randomness import Program, is_random, random_program
@@ -130,7 +130,7 @@ class Component:
         self.gates: dict[str, int] = {}
         self.body = _EMPTY
         self.loop = _NO_LOOP
-        self.tables: Wiring | None = None if parent is None or plan.has_topology else parent.tables
+        self.tables: WiringTables | None = None if parent is None or plan.has_topology else parent.tables
         self.is_individual = False  # an expression has asked for its index or name
 
     @property
@@ -254,7 +254,7 @@ class Component:
         elements = self.elements(name)
         return elements[0].siblings if elements else 0
 
-    def wiring(self) -> Wiring:
+    def wiring(self) -> WiringTables:
         if self.tables is None:
             if self.plan.has_topology:
                 slot = self.plan.slots["topology"]

@@ -15,7 +15,7 @@ from cowsim.paths import kernel_executable
 _DOUBLES = ("metres", "nanoseconds", "gbps")
 
 
-class Wiring:
+class WiringTables:
     def __init__(self, tables: dict[str, dict[str, list[Number]]]) -> None:
         self._tables = tables
         self._columns: dict[tuple[Value, Value], list[Number]] = {}
@@ -41,7 +41,9 @@ class Wiring:
 
 
 @lru_cache(maxsize=64)
-def _ask_kernel(kernel: Path, topology: str, hosts_per_switch: int | None, _: tuple[Stamp, Stamp]) -> Wiring:
+def _ask_kernel(
+    kernel: Path, topology: str, hosts_per_switch: int | None, _: tuple[Stamp, Stamp]
+) -> WiringTables:
     hosts = [] if hosts_per_switch is None else ["--hosts-per-switch", str(hosts_per_switch)]
     done = subprocess.run(
         [kernel, "wiring", topology, *hosts],
@@ -55,12 +57,15 @@ def _ask_kernel(kernel: Path, topology: str, hosts_per_switch: int | None, _: tu
         raise Fault(reason)
     if done.returncode != 0:
         raise CowsimError(f"the kernel failed on the topology {topology}: {reason}")
-    return Wiring(json.loads(done.stdout))
+    return WiringTables(json.loads(done.stdout))
 
 
-def load_wiring(topology: str, hosts_per_switch: int | None, place: Place) -> Wiring:
+def load_wiring(topology: str, hosts_per_switch: int | None, place: Place) -> WiringTables:
     kernel = kernel_executable()
     try:
         return _ask_kernel(kernel, topology, hosts_per_switch, (stamp(kernel), stamp(topology)))
     except Fault as fault:
         raise place.blame(fault) from None
+
+
+Wiring = WiringTables  # its released name

@@ -1,6 +1,6 @@
 """Named tuples that have gained attributes, but keep the length that programs unpack."""
 
-from typing import Any, NoReturn, Self
+from typing import TYPE_CHECKING, Any, NoReturn, Self
 
 
 class Extended:
@@ -17,9 +17,11 @@ class Extended:
 
     __replace__ = _replace
 
-    @classmethod
-    def _make(cls, iterable: Any) -> Self:
-        return cls(*iterable)
+    if not TYPE_CHECKING:  # mypy lets no signature override a NamedTuple's
+
+        @classmethod
+        def _make(cls, iterable: Any) -> Self:
+            return cls(*iterable)
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, type(self)) and vars(self) != vars(other):

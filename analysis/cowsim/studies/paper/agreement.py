@@ -66,7 +66,7 @@ def blocks(rows: pd.DataFrame) -> list[Block]:
         }
         for reading, own in rows.groupby("reading")
     )
-    counts.columns = pd.MultiIndex.from_tuples(list(counts.columns))
+    counts.columns = pd.MultiIndex.from_tuples(map(tuple, counts.columns))
     caption = (
         f"Each row of the tables. The dark band is within {_TIGHT} of the paper, the light one {_LOOSE}."
     )

@@ -47,6 +47,12 @@ def test_each_ini_file_runs_under_opp_runall(ini, config, tmp_path):
 
 
 @needs_inet
+def test_a_time_limit_that_cuts_the_curve_is_a_warning(tmp_path):
+    assert "lacks the sizes from" in launch("fddi", "Fddi", ["sim-time-limit=5ms"], tmp_path).stderr
+    assert "lacks" not in launch("fddi", "Fddi", [sizes(1, 2)], tmp_path).stderr
+
+
+@needs_inet
 def test_the_byte_check_stops_at_wrong_data(tmp_path):
     # One of INET's own clients reaches the receiver first, and sends it other bytes.
     other = {"typename": '"TcpSessionApp"', "connectAddress": '"pc[1]"', "connectPort": 5002}

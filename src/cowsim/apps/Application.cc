@@ -1,5 +1,6 @@
 #include "cowsim/apps/Application.h"
 
+#include "cowsim/apps/NetPipe.h"
 #include "cowsim/apps/ranks/RankApp.h"
 
 namespace cowsim {
@@ -51,9 +52,7 @@ void Application::warnOfCutCurve(std::int64_t firstMissingSize)
         someCurveEnded = someCurveEnded || app->curveEnded;
     }
     if (!someCurveEnded)
-        context().warn("the curve of " + context().path() + " lacks the sizes from " +
-                       std::to_string(firstMissingSize) +
-                       " bytes, as the run ended first; sim-time-limit may be too short");
+        context().warn(netpipe::describeCutCurve(context().path(), firstMissingSize));
 }
 
 } // namespace cowsim

@@ -80,6 +80,12 @@ void recordPoints(const std::vector<Point>& points, const ScalarRecorder& record
     }
 }
 
+std::string describeCutCurve(const std::string& application, std::int64_t firstMissingSize)
+{
+    return "the curve of " + application + " lacks the sizes from " + std::to_string(firstMissingSize) +
+           " bytes, as the run ended first; sim-time-limit may be too short";
+}
+
 void writeNpOut(const std::vector<Point>& points, const std::string& file)
 {
     if (file.empty())

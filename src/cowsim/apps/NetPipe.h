@@ -53,6 +53,9 @@ using ScalarRecorder = std::function<void(const std::string& name, double value,
 /// Records `oneWayTime[BYTES]` in s and `throughput[BYTES]` in Mbps (10^6 bit/s) for each point.
 void recordPoints(const std::vector<Point>& points, const ScalarRecorder& record);
 
+/// The warning for an application whose run ended before its last size.
+std::string describeCutCurve(const std::string& application, std::int64_t firstMissingSize);
+
 /// Writes the layout of NetPIPE 3.x: bytes, rate in 2^20 bit/s, seconds. An empty name writes nothing.
 void writeNpOut(const std::vector<Point>& points, const std::string& file);
 

@@ -9,6 +9,7 @@
 #include <inet/common/packet/chunk/BytesChunk.h>
 #include <inet/networklayer/common/L3AddressResolver.h>
 #include <inet/transportlayer/contract/tcp/TcpSocket.h>
+#include <iostream>
 #include <stdexcept>
 
 namespace cowsim::inet_ext {
@@ -71,6 +72,10 @@ protected:
                                   recordScalar(name.c_str(), value, unit);
                               });
         netpipe::writeNpOut(pingPong.points(), par("outputFile").stdstringValue());
+        // Not in the log, which express mode drops.
+        if (!pingPong.done())
+            std::cerr << "<!> Warning: " << netpipe::describeCutCurve(getFullPath(), pingPong.bytes())
+                      << '\n';
     }
 
 private:

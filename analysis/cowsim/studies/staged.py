@@ -45,6 +45,7 @@ def _overload(searches: pd.DataFrame) -> list[Block]:
     by_routing = by_routing.dropna()
     gains = (by_routing["saturation", _STAGED] / by_routing["saturation", "UD_ITB"]).groupby(_CASE)
     kept = by_routing["kept", _STAGED]
+    fullest = by_routing["poolPeak", _STAGED].max() / 1024
     summary = pd.DataFrame(
         {
             "networks": gains.count(),
@@ -71,6 +72,11 @@ def _overload(searches: pd.DataFrame) -> list[Block]:
             f"Offered three times its saturation, {_STAGED} still delivers 85% of it.",
             bool(kept.min() >= 0.85),
             f"The least on {len(kept)} networks is {kept.min():.0%}.",
+        ),
+        Claim(
+            "No pool then fills past a quarter of its 512 KiB.",
+            bool(fullest <= 128),
+            f"The fullest holds {fullest:.0f} KiB.",
         ),
     ]
 

@@ -29,7 +29,7 @@ test-programs: kernel
 	@$(CMAKE) --build build/release -j $(JOBS) --target test-programs -- --no-print-directory
 
 run: all
-	$(BIN)/cowsim reproduce paper netpipe gamma elan4 multiedge --quick --reading both --out "$(OUT)"
+	$(BIN)/cowsim reproduce paper netpipe gamma elan4 multiedge --quick --out "$(OUT)"
 
 test: test-programs
 	$(BIN)/python -m pytest -n $(JOBS)

@@ -76,7 +76,7 @@ def test_the_page_opens_with_each_source_and_says_what_tcp_needs(reproduce, tmp_
     assert "<h2>" not in before
     rows = [re.findall("<td.*?>(.*?)</td>", row) for row in table.split("<tr>")[1:]]
     (source, _, published, ours, fitted), raw, *tcp = rows
-    assert (source, published, fitted) == ("Elan4 get times", "2.35; 0.82", "yes; no")
+    assert (source, published, fitted[:7]) == ("Elan4 get times", "2.35; 0.82", "yes; no")
     assert list(map(float, ours.split(";"))) == pytest.approx([2.35, 0.82], rel=0.1)
     assert list(map(float, raw[3].split(";"))) == pytest.approx([16, 800], rel=0.1)
     assert ["INET 4.5" in row[3] for row in tcp] == [True] * 5

@@ -1,5 +1,7 @@
 """Remote gets on Quadrics Elan4, blocking and in batches."""
 
+from dataclasses import replace
+
 from cowsim.netpipe import Row, curve_of, peak_mbps
 from cowsim.netpipe.curve import timed_rows
 from cowsim.report import Claim, Figure, Note, Section, Text
@@ -78,7 +80,10 @@ def report(results: Results, request: Request) -> Section:
             _within("The batch of 32, which is fitted,", [full_batch], 5),
             _within("The other batches, which are predicted,", predicted, 10),
             _within("With one read in flight, the predicted batches", _predicted(results, _ONE_READ), 20),
-            headline("Elan4 get times", blocking[1], _batch(results, 16)),
+            replace(
+                headline("Elan4 get times", blocking[1], _batch(results, 16)),
+                fitted="yes; no, but one choice had it in view",
+            ),
             _figure(results),
             *comparison("elan4", [*blocking, *predicted, full_batch], "Batches are of 8-byte gets."),
             constants_table("elan4", FIT, results),

@@ -68,7 +68,7 @@ def _headlines(measured: Measured) -> list[Block]:
             ours = f"{_latency_us(curve):.3g}; {peak_mbps(curve):.3g}"
         rows.append(
             Headline(
-                "NetPIPE cookbook",
+                f"NetPIPE, from {each.source}",
                 f"{each.title}{'' if raw else ', TCP'}: latency (us); peak (Mbit/s)",
                 f"{each.latency_us}; {each.peak_mbps}",
                 ours,

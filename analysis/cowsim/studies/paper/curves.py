@@ -22,7 +22,7 @@ from cowsim.studies.paper.points import (
     traffic_words,
 )
 
-_LEAST_HEIGHT = 1.6  # times the lowest latency of the panel
+_LEAST_HEIGHT = 2  # times the lowest latency of the panel
 _ACCEPTED = "Accepted traffic (flits/ns/host)"
 _PART_COLOURS = ("#bbbbbb", "#56b4e9", "#e69f00", "#cc79a7")
 _ONE_PANEL_INCHES = 4.6
@@ -119,7 +119,8 @@ class Curves:
 
     def _legend(self, figure: matplotlib.figure.Figure, with_saturation: bool = False) -> None:
         handles = [Line2D([], [], label=routing, **routing_style(routing)) for routing in self.routings]
-        for state in filter((set(self.points["state"]) - {"steady"}).__contains__, _STATE_MARKS):
+        drawn = {line.get_label() for axes in figure.axes for line in axes.lines} - {"steady"}
+        for state in filter(drawn.__contains__, _STATE_MARKS):
             style: dict[str, Any] = {"marker": "o"} | _STATE_MARKS[state]
             handles.append(Line2D([], [], label=state, color="#888888", linestyle="none", **style))
         if with_saturation:
@@ -142,7 +143,7 @@ def _draw_curve(
     axes.plot(curve[against][steady], values[steady], color=style["color"])
     for state, marked in curve.groupby("state"):
         marks = style | _STATE_MARKS[str(state)]
-        axes.plot(marked[against], values[marked.index], linestyle="none", **marks)
+        axes.plot(marked[against], values[marked.index], linestyle="none", label=state, **marks)
 
 
 def _up_to_saturation(curve: pd.DataFrame) -> pd.DataFrame:
@@ -158,7 +159,7 @@ def _draw_latency(axes: Axes, panel: pd.DataFrame) -> None:
     top = max(_LEAST_HEIGHT * lowest, 1.08 * (steady["latency"] + steady["latencyCi95"]).max())
     for routing, whole in panel.groupby("routing"):
         curve = _up_to_saturation(whole)
-        curve = curve[curve["latency"] < top]
+        curve = curve[curve["latency"] < 0.98 * top]
         _draw_curve(axes, str(routing), curve, curve["latency"])
         known = curve[curve["state"] == "steady"]
         accepted, latency = known["accepted"], known["latency"]

@@ -25,10 +25,10 @@ _CAUSES = {
 # By routing; "" stands for the others.
 _PLAIN_CAUSES = {
     THROUGHPUT.name: {
-        "UD_MITB": "UD_MITB's is unexplained: other ties among its paths change nothing, and the one rule "
-        "for ITB hosts that lowers it lowers UD_ITB far more.",
-        "": "The sample of networks can account for a miss of this size: a mean of ten has a standard error "
-        "of up to 6%, in the paper as here, and all rows of one size share their networks.",
+        "UD_MITB": "UD_MITB's is unexplained: other ties among its paths change nothing, and the rules "
+        "for networks and ITB hosts that lower it lower UD_ITB more.",
+        "": "The sample of networks can account for a small miss: our means of ten have standard errors of "
+        "up to 3%, and all rows of one size share their networks.",
     },
     LATENCY.name: {
         "UD_MITB": "UD_MITB's is unexplained. The network and the root fix how many ITBs it needs, and a "

@@ -63,7 +63,7 @@ _CHOICES = {
     "carry, so we also read them per switch. Runs go on until the queues drain; the paper's end after "
     "500,000 messages.",
     "States": "A point is steady; saturated, if it accepts under 97% of its load; too short, if its 95% "
-    "interval is wider than a tenth of the mean, as happens close to saturation; deadlocked; or drained, if "
+    "interval is wider than a tenth of the mean or cannot be trusted; deadlocked; or drained, if "
     "a finite workload was all delivered. Undelivered messages are those queued or on their way at its end.",
     "Warm-up": "All statistics of a point share one window. With a mean payload of B bytes it opens after "
     "1,000 \N{MULTIPLICATION SIGN} (B + 32) cycles; after half of that at low load, and sooner in the quick "

@@ -12,6 +12,7 @@ MOST_SILENT_SECONDS = 60.0
 
 _activities: list[Callable[[], str]] = []
 _other_progress = threading.Event()
+_command_starts: list[float] = []
 
 
 @contextmanager
@@ -29,8 +30,13 @@ def skip_a_beat() -> None:
     _other_progress.set()
 
 
+def clock_start() -> float:
+    """Where progress lines count from, so that all of one command's agree: its start, or outside one, now."""
+    return _command_starts[0] if _command_starts else time.monotonic()
+
+
 def _beat(ended: threading.Event) -> None:
-    start, pause = time.monotonic(), SILENT_SECONDS
+    start, pause = clock_start(), SILENT_SECONDS
     _other_progress.clear()
     while not ended.wait(pause):
         elapsed = time.monotonic() - start
@@ -44,6 +50,7 @@ def _beat(ended: threading.Event) -> None:
 @contextmanager
 def heartbeat() -> Iterator[None]:
     ended = threading.Event()
+    _command_starts.append(time.monotonic())
     thread = threading.Thread(target=_beat, args=(ended,), daemon=True)
     if not os.environ.get("COWSIM_NO_HEARTBEAT"):
         thread.start()
@@ -53,3 +60,4 @@ def heartbeat() -> Iterator[None]:
         ended.set()
         if thread.is_alive():
             thread.join()
+        _command_starts.pop()

@@ -4,6 +4,7 @@ import re
 import time
 
 from cowsim import heartbeat
+from cowsim.campaign.progress import ProgressLines
 from cowsim.cli import output
 
 
@@ -17,6 +18,15 @@ def test_a_silent_command_says_what_it_is_doing(monkeypatch, capsys):
     lines = capsys.readouterr().err.splitlines()
     assert len(lines) == len(asked)
     assert all(re.fullmatch(r"reading after \d+ s", line) for line in lines)
+
+
+def test_a_campaigns_lines_count_from_the_commands_start_as_the_heartbeats_do(monkeypatch, capsys):
+    monkeypatch.setattr(time, "monotonic", lambda: 100)
+    with heartbeat.heartbeat():
+        monkeypatch.setattr(time, "monotonic", lambda: 107)
+        ProgressLines(3).close()
+    ProgressLines(3).close()
+    assert capsys.readouterr().err.splitlines() == ["runs 0/3 after 7 s", "runs 0/3 after 0 s"]
 
 
 def test_a_single_run_shows_the_kernels_progress(cli, monkeypatch):

@@ -3,7 +3,7 @@
 import sys
 import time
 
-from cowsim.heartbeat import skip_a_beat
+from cowsim.heartbeat import clock_start, skip_a_beat
 
 _SECONDS_BETWEEN_LINES = 10
 
@@ -38,7 +38,8 @@ class ProgressLines:
     def __init__(self, total: int) -> None:
         self._total = total
         self._done = 0
-        self._start = self._last_line = time.monotonic()
+        self._start = clock_start()
+        self._last_line = time.monotonic()
 
     def advance(self) -> None:
         self._done += 1

@@ -63,6 +63,11 @@ def test_the_plain_reading_leads_the_tables_and_the_default_stands_beside_it(rep
     page = (tmp_path / "report.html").read_text()
     for words in ("cowsim, default", "cowsim, plain", "Within 20% or 6 points", "Within 10% or 2 points"):
         assert words in page
+    opening = page.partition("</table>")[0]
+    for reading, own in rows.groupby("reading"):
+        assert re.search(
+            f"ITB paper, {reading} reading(?:(?!</tr>).)*>{own['within_tight'].sum()} of 2<", opening, re.S
+        )
 
     runs = load(tmp_path / "runs").wide("monitor")
     shares = (runs["pointLoad"] / runs["saturation"]).groupby(runs["config"]).mean()

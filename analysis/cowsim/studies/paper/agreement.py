@@ -36,7 +36,7 @@ def sentences(rows: pd.DataFrame) -> list[str]:
 
 
 def headlines(rows: pd.DataFrame) -> list[Headline]:
-    """What ITBs gain and what they cost, on the paper's largest networks."""
+    """What ITBs gain and cost on the paper's largest networks; if those were not run, how many rows agree."""
     found = []
     for reading, own in rows.groupby("reading"):
         source = f"ITB paper, {reading} reading"
@@ -45,6 +45,9 @@ def headlines(rows: pd.DataFrame) -> list[Headline]:
             result = "UD_ITB at 64 switches: times UD's throughput; % more latency"
             paper, ours = ("; ".join(map("{:.3g}".format, pair[name])) for name in ("paper_avg", "avg"))
             found.append(Headline(source, result, paper, ours, "no"))
+        else:
+            result = f"Table means within {_TIGHT}, of those run"
+            found.append(Headline(source, result, "", _count(own, "within_tight"), "no"))
     return found
 
 
@@ -94,5 +97,6 @@ def _draw(rows: pd.DataFrame) -> matplotlib.figure.Figure:
             style = series_style(index)
             axes.plot(marks["paper_avg"], marks["avg"], ls="none", ms=5, label=f"{size} switches", **style)
         axes.set(title=metric.label, xlabel="The paper's mean", ylabel=f"Our mean, {reading} reading")
-    panels[0].legend(loc="upper left")
+    handles, labels = panels[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside upper center", ncols=2 * len(metrics))
     return figure

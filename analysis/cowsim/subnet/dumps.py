@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from cowsim.errors import InputError
 from cowsim.files import read_text
+from cowsim.subnet.lids import LAST_LID
 
-LAST_LID = 0xBFFF
 NO_PORT = 255
 LEVELS = 16
 LARGEST_DUMP = 2**30

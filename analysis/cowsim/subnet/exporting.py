@@ -12,14 +12,14 @@ from cowsim.errors import InputError
 from cowsim.files import replacing
 from cowsim.subnet.addresses import Addresses, addresses_of
 from cowsim.subnet.channels import Channels, Numbers
-from cowsim.subnet.dumps import LAST_LID, NO_PORT
+from cowsim.subnet.dumps import NO_PORT
+from cowsim.subnet.lids import LAST_LID, lids_needed
 from cowsim.topology.subnet import Address
 
 
 def require_addressable(channels: Channels) -> None:
     topology = channels.topology
-    others = len(topology.subnet.aggregation_nodes) if topology.subnet else 0
-    needed = len(topology.switches) + len(topology.host_links) + others
+    needed = lids_needed(topology)
     if needed > LAST_LID:
         raise InputError(
             f"--out: this network needs {needed:,} LIDs, and an InfiniBand subnet has {LAST_LID:,}"

@@ -11,6 +11,7 @@ from cowsim.errors import InputError
 from cowsim.subnet import dumps
 from cowsim.subnet.addresses import Addresses, addresses_of
 from cowsim.subnet.channels import Channels, Numbers
+from cowsim.subnet.lids import LAST_LID
 from cowsim.subnet.tracing import Tracing
 
 _log = logging.getLogger("cowsim")
@@ -79,7 +80,7 @@ def _host_lids(
     by_guid = {port.guid: number for number, port in enumerate(addresses.ports)}
     by_lid: dict[int, int] = {}
     for number, lid in enumerate(lids):
-        if lid > dumps.LAST_LID or (lid and by_lid.setdefault(lid, number) != number):
+        if lid > LAST_LID or (lid and by_lid.setdefault(lid, number) != number):
             fault = (
                 f"as has {channels.host_port(by_lid[lid])}" if lid in by_lid else "which is no unicast LID"
             )

@@ -1,5 +1,6 @@
 """InfiniBand, as the commands' options describe it."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import ClassVar
@@ -8,6 +9,8 @@ from cowsim.cluster import settings
 from cowsim.cluster.fabrics.rated import RatedFabric, picoseconds
 from cowsim.cluster.failures import failure_assignments
 from cowsim.ini.description import Assignments, RunDescription
+from cowsim.subnet.lids import LAST_LID, lids_needed
+from cowsim.topology import Topology
 
 MOST_LANES = 15
 
@@ -38,6 +41,15 @@ class Infiniband(RatedFabric):
     usual_routings = ("AUTO", "UPDN", "UD_ITB", "ADAPTIVE")
     title = "InfiniBand"
     subnet_type = "cowsim.infiniband.Subnet"
+
+    def __init__(self, options: settings.Options, topology: Topology) -> None:
+        super().__init__(options, topology)
+        if (needed := lids_needed(topology)) > LAST_LID:
+            logging.getLogger("cowsim").warning(
+                "this network needs %s LIDs, more than the %s unicast LIDs of one real InfiniBand subnet",
+                f"{needed:,}",
+                f"{LAST_LID:,}",
+            )
 
     @property
     def network(self) -> str:

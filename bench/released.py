@@ -27,7 +27,7 @@ def _simulate(_folder: Path, cowsim: Path) -> Sample:
 
 
 def _reproduce(arguments: str, folder: Path, cowsim: Path) -> Sample:
-    command = [cowsim, "reproduce", *shlex.split(arguments), "--out", folder, "--json"]
+    command: list[str | Path] = [cowsim, "reproduce", *shlex.split(arguments), "--out", folder, "--json"]
     usage = measure(command, limit=_PAPER_SECONDS)
     return Sample(usage, json.loads(usage.output)["simulated"])
 

@@ -30,7 +30,7 @@ def cnsim_packets_in(output: str) -> float:
 
 
 def _cnsim(program: Path, cycles: int, folder: Path) -> Sample:
-    sections = {
+    sections: dict[str, dict[str, object]] = {
         "Network": {
             "topology": "MultiChipTorus",
             "k_node": SIDE,

@@ -16,7 +16,9 @@ needs_inet = pytest.mark.inet
 def test_the_study_runs_every_configuration_of_every_ini_file():
     section = re.compile(r"^\[Config (\w+)\]\ndescription = .*\n(?!abstract)", re.MULTILINE)
     declared = {(ini, name) for ini in FOLDER.glob("*.ini") for name in section.findall(ini.read_text())}
-    assert declared == {(each.ini, each.config) for each in ON_INET}
+    # These have no published curve to stand beside; test_fabrics.py runs them.
+    on_fabrics = {(FOLDER / "myrinet-ip.ini", name) for name in ("InfinibandIp", "EthernetClusterIp")}
+    assert declared == {(each.ini, each.config) for each in ON_INET} | on_fabrics
 
 
 @needs_inet
@@ -95,7 +97,7 @@ def test_tcp_shares_the_myrinet_fabric_with_synthetic_traffic():
         ("fddi", "Fddi", "*.ring.targetRotationTime=1us", "less than targetRotationTime"),
         ("atm", "Atm", '*.pc[0].app[0].peer="^.tcp"', "peer must name a TcpNetPipeApp"),
         ("atm", "Atm", "**.pc[*].mtu=60B", "mtu must be from 68B"),
-        ("myrinet-ip", "MyrinetIp", "*.receiverHost=0", "two interfaces use Myrinet host 0"),
+        ("myrinet-ip", "MyrinetIp", "*.receiverHost=0", "two interfaces use host 0"),
         ("myrinet-ip", "MyrinetIp", "*.receiverHost=9", "sourceModule must name the QueueSource"),
         ("gigabit-ethernet", "GigabitEthernet", "**.pauseMark=1MiB", "pauseMark <= fifoSize"),
     ],

@@ -1,9 +1,11 @@
 import re
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pytest
 
+from cowsim.campaign.processes import forked_map
 from cowsim.report import Claim, DataFile, Figure, Note, Section, Table, Text, write_report
 from cowsim.report.style import new_figure
 
@@ -49,3 +51,14 @@ def test_a_failed_write_leaves_the_earlier_report(tmp_path):
         page(tmp_path, DataFile("x.csv", table.frame + 1), DataFile("blocked/y.csv", table.frame))
     assert (tmp_path / "report.html").read_text() == before
     assert (tmp_path / "x.csv").read_text() == "a\n1\n"
+
+
+def test_figures_drawn_by_workers_equal_those_drawn_here(tmp_path):
+    def files(folder, **how):
+        blocks = [Figure(f"f{slope}", new_figure(panel=(2, 1))[0]) for slope in (1, 2)]
+        for slope, block in enumerate(blocks):
+            block.figure.axes[0].plot([0, 1], [0, slope])
+            block.figure.axes[0].xaxis.set_major_formatter(lambda x, _: f"{x:g}")  # cannot be pickled
+        return [file.read_bytes() for file in write_report(folder, "t", [Section("s", blocks)], **how)]
+
+    assert files(tmp_path / "a") == files(tmp_path / "b", map_figures=partial(forked_map, workers=2))

@@ -7,9 +7,12 @@ import sys
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import closing
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from typing import Any, TypeVar
+
+from cowsim.errors import CowsimError
 
 T = TypeVar("T")
 
@@ -107,3 +110,24 @@ class LocalPool:
             os.close(end)
         if self._executor is not None:
             self._executor.shutdown()
+
+
+_inherited: dict[int, Callable[[int], Any]] = {}
+
+
+def _call_inherited(key: int, index: int) -> Any:
+    return _inherited[key](index)
+
+
+def forked_map(function: Callable[[Any], T], items: Sequence[Any], workers: int | None = None) -> list[T]:
+    """`map` on all cores, or on `workers`. Workers inherit function and items; only results are pickled."""
+    key = threading.get_ident()
+    _inherited[key] = lambda index: function(items[index])
+    try:
+        with closing(LocalPool(max(1, min(workers or available_cores(), len(items))))) as pool:
+            futures = [pool.submit(_call_inherited, key, index) for index in range(len(items))]
+            return [future.result() for future in futures]
+    except BrokenExecutor:
+        raise CowsimError("a worker process was lost; repeat the command") from None
+    finally:
+        del _inherited[key]

@@ -5,14 +5,16 @@ import io
 import numbers
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
 import jinja2
+import matplotlib.figure
 import pandas as pd
 from markupsafe import Markup, escape
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 from cowsim.outputs import csv_text, write_together
 from cowsim.report.blocks import Block, DataFile, Figure, Section
@@ -23,11 +25,19 @@ _Kind = TypeVar("_Kind")
 
 
 def write_report(
-    out: Path, title: str, sections: Sequence[Section], summary: Sequence[Block] = ()
+    out: Path,
+    title: str,
+    sections: Sequence[Section],
+    summary: Sequence[Block] = (),
+    map_figures: Callable[..., Iterable[dict[str, bytes]]] = map,
 ) -> list[Path]:
-    """Returns the files written. None replaces an earlier one until all are complete."""
+    """Returns the files written. None replaces an earlier one until all are complete.
+
+    Drawing is nearly all of the work, and a parallel `map_figures` shares it out.
+    """
     everything = [Section(title, summary), *sections]
-    files = dict(_figure_files(_blocks(everything, Figure)))
+    drawn = map_figures(_figure_files, _blocks(everything, Figure))
+    files = {name: content for each in drawn for name, content in each.items()}
     files |= _data_files(_blocks(everything, DataFile))
     files[PAGE] = _page(title, summary, sections, files).encode()
     write_together({out / name: content for name, content in files.items()})
@@ -38,15 +48,24 @@ def _blocks(sections: Sequence[Section], kind: type[_Kind]) -> list[_Kind]:
     return [block for section in sections for block in section.blocks if isinstance(block, kind)]
 
 
-def _figure_files(figures: Sequence[Figure]) -> Iterator[tuple[str, bytes]]:
+def _figure_files(block: Figure) -> dict[str, bytes]:
+    files = {}
     with styled():
-        for block in figures:
-            for extension, metadata in (("png", None), ("svg", {"Date": None})):
-                stream = io.BytesIO()
-                block.figure.savefig(stream, format=extension, metadata=metadata)
-                # The first drawing settled the layout, which is most of the cost.
-                block.figure.set_layout_engine("none")
-                yield f"figures/{block.name}.{extension}", stream.getvalue()
+        _settle_layout(block.figure)
+        for extension, metadata in (("png", None), ("svg", {"Date": None})):
+            stream = io.BytesIO()
+            block.figure.savefig(stream, format=extension, metadata=metadata)
+            files[f"figures/{block.name}.{extension}"] = stream.getvalue()
+    return files
+
+
+def _settle_layout(figure: matplotlib.figure.Figure) -> None:
+    """While a figure has a layout engine, even the one called "none", each saving draws it twice."""
+    FigureCanvasAgg(figure)  # keeps one renderer, and with it the sizes of all texts
+    figure.set_dpi(matplotlib.rcParams["savefig.dpi"])
+    if engine := figure.get_layout_engine():
+        engine.execute(figure)
+    figure.set_layout_engine(None)
 
 
 def _data_files(blocks: Sequence[DataFile]) -> dict[str, bytes]:

@@ -22,6 +22,7 @@ _SETTINGS: dict[str, Any] = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": 10,
+    "axes.titley": 1.0,  # or each drawing measures all ticks, to keep the title clear of any on top
     "font.size": 9,
     "grid.color": "#e6e6e6",
     "legend.frameon": False,

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
+from cowsim.campaign.processes import forked_map
 from cowsim.errors import CowsimError
 from cowsim.report import Block, DataFile, Headline, Note, Section, Table, Text, write_report
 from cowsim.report.style import styled
@@ -22,7 +24,7 @@ class Written:
     agreement: Sequence[str] = ()  # a sentence for each reading of the paper's tables
 
 
-def write_studies(gathered: Gathered, out: Path) -> Written:
+def write_studies(gathered: Gathered, out: Path, workers: int | None = 1) -> Written:
     if all(study.results.runs.empty for study in gathered.studies):
         gathered.campaign.check()
         reasons = " ".join(reason for study in gathered.studies for reason in study.plan.not_run)
@@ -42,7 +44,8 @@ def write_studies(gathered: Gathered, out: Path) -> Written:
     closing = [*([introduction.CHOICES] if of_paper else ()), _time_spent(gathered)]
     only_paper = of_paper and all(name in (*PAPER_STUDIES, "causes") for name in sections)
     title = "In-transit buffers: the paper beside cowsim" if only_paper else "cowsim studies"
-    files = write_report(out, title, [*sections.values(), *closing], summary)
+    in_parallel = partial(forked_map, workers=workers)
+    files = write_report(out, title, [*sections.values(), *closing], summary, in_parallel)
     return Written(sections, files, agreement.sentences(rows))
 
 

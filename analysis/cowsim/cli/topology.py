@@ -7,6 +7,7 @@ import typer
 
 from cowsim.cli.options import HostsPerSwitch, JsonOutput, LargestComponent, TopologyArgument
 from cowsim.cli.output import print_json, print_table
+from cowsim.cli.repeats import WarningOfRepeats
 from cowsim.cli.topology_choices import with_topology_choices
 from cowsim.outputs import refuse_overwriting
 from cowsim.topology import load_topology
@@ -17,7 +18,7 @@ _RATES_SHOWN = 12
 command = typer.Typer(no_args_is_help=True, help="Describe a network, or write it in another format.")
 
 
-@command.command()
+@command.command(cls=WarningOfRepeats)
 @with_topology_choices
 def info(
     topology: TopologyArgument,
@@ -35,7 +36,7 @@ def info(
         print_table(["", ""], [*((name.replace("_", " "), value) for name, value in facts.items()), *rates])
 
 
-@command.command()
+@command.command(cls=WarningOfRepeats)
 @with_topology_choices
 def export(
     topology: TopologyArgument,

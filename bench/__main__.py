@@ -37,6 +37,7 @@ def benchmark(
     loggopsim: Annotated[Path | None, _option("LOGGOPSIM", "The folder of LogGOPSim and txt2bin.")] = None,
     htsim: Annotated[Path | None, _option("HTSIM", "htsim's RoCE executable.")] = None,
     cnsim: Annotated[Path | None, _option("CNSIM", "CNSim's executable.")] = None,
+    caminos: Annotated[Path | None, _option("CAMINOS", "CAMINOS's executable.")] = None,
     released: Annotated[Path | None, _option("RELEASED", "Another checkout of cowsim, built.")] = None,
     reproduce: Annotated[str | None, _option("REPRODUCE", "Arguments for both checkouts' reproduce.")] = None,
     only: Annotated[str, _option("ONLY", "The parts to run, with commas.")] = "",
@@ -50,6 +51,7 @@ def benchmark(
     )
     htsim = _checked(htsim, "HTSIM must be the executable htsim_roce")
     cnsim = _checked(cnsim, "CNSIM must be the executable ChipletNetworkSim")
+    caminos = _checked(caminos, "CAMINOS must be the executable caminos")
     _checked(released and command_in(released), "RELEASED must be a checkout in which make has run")
     if reproduce and not released:
         raise InputError("REPRODUCE needs RELEASED=FOLDER")
@@ -74,9 +76,9 @@ def benchmark(
             if htsim
             else "",
         ),
-        "torus": Part(torus_contestants(quick, booksim, cnsim), torus_table)
-        if booksim or cnsim
-        else "BOOKSIM=PROGRAM or CNSIM=PROGRAM",
+        "torus": Part(torus_contestants(quick, booksim, cnsim, caminos), torus_table)
+        if booksim or cnsim or caminos
+        else "BOOKSIM=PROGRAM, CNSIM=PROGRAM or CAMINOS=PROGRAM",
         "released": Part(released_contestants(quick, released), partial(released_table, "Messages"))
         if released
         else "RELEASED=FOLDER",

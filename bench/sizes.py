@@ -13,14 +13,16 @@ from bench.measure import Sample, measure
 from bench.models import COWSIM
 from bench.tables import new_table, times
 
-_DRAGONFLIES = {1_056: "dragonfly:4:8:4", 9_702: "dragonfly:7:14:7", 101_760: "dragonfly:16:24:11"}
+_DRAGONFLIES = {1_056: "dragonfly:4:8:4", 9_702: "dragonfly:7:14:7", 110_976: "dragonfly:16:24:12"}
 _TINY_DRAGONFLIES = {12: "dragonfly:2:2:1", 72: "dragonfly:2:4:2"}
 _MESSAGES_PER_HOST = 10
+_MOST_MESSAGES = 1_000_000
 _ON_INFINIBAND = ("--fabric", "infiniband", "--routing", "MIN", "--json")
 
 
 def _traffic(hosts: int, topology: str, _folder: Path) -> Sample:
-    traffic = ("--load", "10%", "--bytes", "4096", "--messages", str(_MESSAGES_PER_HOST * hosts))
+    messages = min(_MESSAGES_PER_HOST * hosts, _MOST_MESSAGES)
+    traffic = ("--load", "10%", "--bytes", "4096", "--messages", str(messages))
     usage = measure([COWSIM, "simulate", topology, *traffic, *_ON_INFINIBAND])
     return Sample(usage, json.loads(usage.output)["delivered"])
 

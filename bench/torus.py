@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
+from string import Template
 
 from rich.table import Table
 
@@ -19,6 +20,22 @@ FLITS = 38
 OURS = "cowsim run, torus"
 
 _CNSIM_POINT = re.compile(r"Injected:(\d+) +Arrived: +(\d+) +Timeout: +(\d+)")
+_CAMINOS_RESULT = re.compile(r"\b(cycle|accepted_load):\s*([\d.e-]+)")
+# One virtual channel and links of one cycle are its fastest, and its two routers are level. The bubble keeps
+# dimension order free of deadlock, and needs room for two packets at the outputs too.
+_CAMINOS_CASE = Template("""Configuration {
+    random_seed: 1, warmup: 0, measured: $cycles, maximum_packet_size: $flits,
+    topology: Torus { sides: [$side, $side], servers_per_router: 1 },
+    traffic: HomogeneousTraffic { pattern: Uniform, servers: $hosts, load: $load, message_size: $flits },
+    routing: DOR { order: [0, 1] },
+    router: Basic {
+        virtual_channels: 1, virtual_channel_policies: [EnforceFlowControl], bubble: true,
+        buffer_size: 80, output_buffer_size: 80, flit_size: $flits,
+        intransit_priority: false, allow_request_busy_port: false, output_prioritize_lowest_label: false,
+    },
+    link_classes: [LinkClass { delay: 1 }, LinkClass { delay: 1 }, LinkClass { delay: 1 }],
+}
+""")
 
 
 def cnsim_packets_in(output: str) -> float:
@@ -60,10 +77,31 @@ def _cnsim(program: Path, cycles: int, folder: Path) -> Sample:
     return Sample(usage, cnsim_packets_in(usage.output))
 
 
-def torus_contestants(quick: bool, booksim: Path | None, cnsim: Path | None) -> dict[str, Contestant]:
+def caminos_packets_in(output: str) -> float:
+    """It runs without a warm-up, so its load is that of all its cycles. It ends with status 0 on errors."""
+    result = {name: float(value) for name, value in _CAMINOS_RESULT.findall(output)}
+    if "cycle" not in result or result.get("accepted_load", 0) < 0.9 * FLITS_PER_CYCLE:
+        raise CowsimError("CAMINOS did not carry its load:\n" + output[-500:])
+    return result["accepted_load"] * result["cycle"] * SIDE**2 / FLITS
+
+
+def _caminos(program: Path, cycles: int, folder: Path) -> Sample:
+    case = _CAMINOS_CASE.substitute(
+        cycles=cycles, flits=FLITS, side=SIDE, hosts=SIDE**2, load=FLITS_PER_CYCLE
+    )
+    (folder / "torus.cfg").write_text(case)
+    usage = measure([program, folder / "torus.cfg"])
+    return Sample(usage, caminos_packets_in(usage.output))
+
+
+def torus_contestants(
+    quick: bool, booksim: Path | None, cnsim: Path | None, caminos: Path | None = None
+) -> dict[str, Contestant]:
     field: dict[str, Contestant] = {OURS: partial(run_embedded, "Torus", length(1_000_000, quick))}
     if cnsim:
         field["CNSim"] = partial(_cnsim, cnsim, 20_000 if quick else 2_000_000)
+    if caminos:
+        field["CAMINOS"] = partial(_caminos, caminos, 20_000 if quick else 200_000)
     if booksim:
         torus = {"topology": "torus", "k": SIDE, "n": 2, "routing_function": "dim_order", "num_vcs": 2}
         field["BookSim 2"] = partial(

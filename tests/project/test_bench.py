@@ -14,7 +14,7 @@ from bench.parts import Part, by_rounds, chosen
 from bench.released import released_table
 from bench.sizes import size_table
 from bench.tables import scaling_table, speed_table
-from bench.torus import cnsim_packets_in
+from bench.torus import caminos_packets_in, cnsim_packets_in
 
 from cowsim.errors import CowsimError, InputError
 from cowsim.topology import load_topology
@@ -74,6 +74,15 @@ def test_cnsim_is_ended_after_its_first_load_and_credited_with_its_warm_up():
     assert cnsim_packets_in(measure(["sh", "-c", script], until="Average").output) == 147
     with pytest.raises(CowsimError, match="did not carry"):
         cnsim_packets_in("Injected:100    Arrived:  50    Timeout:  0")
+
+
+def test_caminos_is_credited_with_the_load_that_it_accepted():
+    result = "Result\n{\n\tcycle:\n\t38000,\n\tinjected_load:\n\t0.06,\n"
+    result += "\taccepted_load:\n\t%s,\n\tlast_cycle:\n\t7,\n}"
+    assert caminos_packets_in(result % 0.05) == pytest.approx(64 * 50)
+    for output in (result % 0.04, result % "5e-7", "Got error: no such router"):
+        with pytest.raises(CowsimError, match="did not carry"):
+            caminos_packets_in(output)
 
 
 @pytest.mark.omnetpp

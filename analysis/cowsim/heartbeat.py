@@ -11,7 +11,7 @@ SILENT_SECONDS = 4.0
 MOST_SILENT_SECONDS = 60.0
 
 _activities: list[Callable[[], str]] = []
-_other_progress = threading.Event()
+_last_shown = [0.0]  # when progress was last shown
 _command_starts: list[float] = []
 
 
@@ -27,7 +27,7 @@ def doing(describe: Callable[[], str]) -> Iterator[None]:
 
 def skip_a_beat() -> None:
     """For those who have just shown progress of their own."""
-    _other_progress.set()
+    _last_shown[0] = time.monotonic()
 
 
 def clock_start() -> float:
@@ -37,13 +37,14 @@ def clock_start() -> float:
 
 def _beat(ended: threading.Event) -> None:
     start, pause = clock_start(), SILENT_SECONDS
-    _other_progress.clear()
-    while not ended.wait(pause):
+    _last_shown[0] = start
+    while not ended.wait(_last_shown[0] + pause - time.monotonic()):
+        if time.monotonic() < _last_shown[0] + pause:
+            continue
         elapsed = time.monotonic() - start
-        if not _other_progress.is_set():
-            activity = "; ".join(filter(None, (describe() for describe in _activities[:])))
-            print(f"{activity or 'working'} after {elapsed:.0f} s", file=sys.stderr)
-        _other_progress.clear()
+        activity = "; ".join(filter(None, (describe() for describe in _activities[:])))
+        print(f"{activity or 'working'} after {elapsed:.0f} s", file=sys.stderr)
+        skip_a_beat()
         pause = min(max(SILENT_SECONDS, elapsed / 5), MOST_SILENT_SECONDS)
 
 

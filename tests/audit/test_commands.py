@@ -1,5 +1,6 @@
 """`cowsim audit`, `--tables` and `--out FILE.lfts`, as a user meets them."""
 
+import re
 import shlex
 from dataclasses import replace
 
@@ -58,8 +59,10 @@ def test_one_switch_has_full_bisection_and_the_verdict_says_whose_routing_it_is(
 
 
 def test_a_long_audit_shows_its_progress(cli, monkeypatch):
-    monkeypatch.setattr("cowsim.cli.audit._QUIET_SECONDS", -1)
-    assert "routing round failure 1 of 1" in cli("audit clos:2:2:2 --failures 1 --json").err
+    monkeypatch.delenv("COWSIM_NO_HEARTBEAT")
+    monkeypatch.setattr("cowsim.heartbeat.SILENT_SECONDS", 0.005)
+    monkeypatch.setattr("cowsim.heartbeat.MOST_SILENT_SECONDS", 0.005)
+    assert re.search(r"routing round failure \d of 3", cli("audit clos:2:2:2 --failures 3 --json").err)
 
 
 def test_a_credit_loop_comes_first_with_its_links_and_routes(cli):

@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-import time
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -19,12 +18,12 @@ from cowsim.cli.options import JsonOutput, TopologyArgument
 from cowsim.cli.output import print_json
 from cowsim.cluster.settings import Options
 from cowsim.cluster.tables import table_files
+from cowsim.heartbeat import doing
 from cowsim.outputs import refuse_overwriting
 from cowsim.pages import page_in
 from cowsim.topology.choices import ChosenSource
 
 _OPTIONS = ("seed", "hosts_per_switch", "tables", "path_sls", "sl2vl", "gbps", "lanes")
-_QUIET_SECONDS = 2
 _DETAILS_PRINTED = {Severity.FAULT: 8, Severity.WARNING: 3}
 
 
@@ -69,15 +68,9 @@ def command(
     options = {**options, "fabric": fabric.value}
     page = page_in(out) if out else None
     refuse_overwriting([topology, routing, *table_files(options)], [("--out", page)])
-    start = last = time.monotonic()
-
-    def tell(step: str) -> None:
-        nonlocal last
-        if time.monotonic() - last > _QUIET_SECONDS:
-            last = time.monotonic()
-            print(f"{last - start:.0f} s: {step}", file=sys.stderr)
-
-    audit = examine(topology, shared.one_routing(routing, None, options), options, hosts, failures, tell)
+    chosen, steps = shared.one_routing(routing, None, options), ["reading the fabric"]
+    with doing(lambda: steps[-1]):
+        audit = examine(topology, chosen, options, hosts, failures, steps.append)
     export = ["cowsim", "routes", str(topology), "--fabric", "infiniband", "--lanes", "1"]
     for option, value in topology.choices._asdict().items() if isinstance(topology, ChosenSource) else ():
         export += [] if value is None else [f"--{option}={value}"]
@@ -91,8 +84,8 @@ def command(
     ]
     verdict = findings(audit, shlex.join(export))
     if page:
-        tell("drawing the page")
-        write_audit_page(page, audit, verdict)
+        with doing(lambda: "drawing the page"):
+            write_audit_page(page, audit, verdict)
     if as_json:
         print_json(summary(audit, verdict, shlex.join(export)))
     else:

@@ -10,6 +10,7 @@ from cowsim.cli.output import print_json, print_table
 from cowsim.fnn import Request, design
 from cowsim.fnn.export import export_wiring
 from cowsim.fnn.request import nics_in_use
+from cowsim.heartbeat import doing
 
 
 def command(
@@ -25,7 +26,8 @@ def command(
     as_json: JsonOutput = False,
 ) -> None:
     """Design a flat neighborhood network, in which every two nodes share a switch."""
-    switches = design(nodes, nics, ports)
+    with doing(lambda: "searching for a wiring"):
+        switches = design(nodes, nics, ports)
     if out is not None:
         export_wiring(switches, ports, out)
     fewest = Request(nodes, nics, ports).fewest_switches()

@@ -11,6 +11,7 @@ from cowsim.campaign.locking import holding
 from cowsim.cli.options import Jobs, JsonOutput, KernelChoice, Scheduler, Seed
 from cowsim.cli.output import print_json, print_table
 from cowsim.errors import InputError
+from cowsim.heartbeat import doing
 from cowsim.kernels import Kernel
 from cowsim.studies import PAPER_STUDIES, STUDIES, ReadingChoice, Request, study_name
 
@@ -59,7 +60,8 @@ def command(
     request = Request(quick, kernel, seed, run_filter.strip(), reading)
     with nullcontext() if source else holding(out / RUNS_FOLDER):
         if source:
-            gathered = read_studies(names, request, source, all_needed=bool(studies))
+            with doing(lambda: "reading the results"):
+                gathered = read_studies(names, request, source, all_needed=bool(studies))
         else:
             try:
                 gathered = run_studies(names, request, out, jobs, scheduler)
@@ -71,7 +73,8 @@ def command(
         for study in gathered.studies:
             for remark in (*study.plan.not_run, *study.gaps):
                 print(f"cowsim: {study.name}: {remark}", file=sys.stderr)
-        written = write_studies(gathered, out)
+        with doing(lambda: "drawing the report"):
+            written = write_studies(gathered, out)
     (_print_json if json_output else _print_table)(gathered, written, out / "report.html")
     gathered.campaign.check()
 

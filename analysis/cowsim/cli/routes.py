@@ -14,6 +14,7 @@ from cowsim.cluster.lfts import export_lfts
 from cowsim.cluster.settings import Options
 from cowsim.cluster.tables import table_files
 from cowsim.errors import CowsimError, optional_extra
+from cowsim.heartbeat import doing
 from cowsim.outputs import refuse_overwriting
 from cowsim.routing.bound import MOST_FLOWS, concurrent_flow
 from cowsim.routing.names import routing_name
@@ -39,7 +40,7 @@ _LABELS = {
 
 def _lp_bounds(analysis: RouteAnalysis) -> dict[str, float | None]:
     bounds: dict[str, float | None] = {"lp_bound": None, "lp_switch_link_bound": None}
-    with optional_extra("the LP bound"):
+    with optional_extra("the LP bound"), doing(lambda: "finding the LP bound"):
         bounds["lp_bound"] = bound = concurrent_flow(analysis)
         if bound is None:
             raise CowsimError(f"this network needs more than the limit of {MOST_FLOWS} variables")

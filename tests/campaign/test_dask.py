@@ -7,17 +7,26 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from distributed import Client
 
-from cowsim.campaign import remote
+from cowsim.campaign import remote, run_campaign
+from cowsim.cluster.experiment import experiment, read_run
+from cowsim.cluster.searching import with_trials_made
 from cowsim.errors import CowsimError, InputError
 from cowsim.kernels import Kernel
 from cowsim.resultfile import split
+from cowsim.studies import STUDIES, Request, load_study
 from support import cowsim_json
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+FEW_MESSAGES = ("*.monitor.messages=300", "*.monitor.warmupFactor=10", "*.monitor.pointMessages=300")
+BRIEF = {
+    **dict.fromkeys(("routings", "lanes", "coverage"), FEW_MESSAGES),
+    "applications": ("*.jobs=1",),
+}
 SCHEDULER = "from distributed.cli.dask_scheduler import main; main()"
 # Stands in for another machine, on which no folder called "client" exists but in its own temporary folder.
 WORKER = """
@@ -115,6 +124,68 @@ def test_omnetpp_runs_on_workers_too(cluster, plain_sweep):
         return campaign.load().wide("monitor")["latency"].tolist()
 
     assert latencies(kernel=Kernel.OMNETPP, scheduler=cluster.address) == latencies()
+
+
+def tasks_run_by(cluster):
+    with Client(cluster.address, set_as_default=False) as client:
+        return sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+@pytest.mark.parametrize("name", [name for name in STUDIES if not STUDIES[name].startswith("paper.")])
+def test_a_run_of_each_study_gives_the_same_on_workers(cluster, tmp_path, name):
+    first = load_study(name).plan(Request(quick=True)).jobs[0]
+    job = replace(first, run_filter="0", overrides=(*BRIEF.get(name, ()), *first.overrides))
+
+    def records(folder, scheduler):
+        campaign = run_campaign([job], tmp_path / folder, workers=1, scheduler=scheduler, progress=False)
+        campaign.check()
+        return [line for line in campaign.files[0].read_text().splitlines() if line.startswith("scalar ")]
+
+    assert records("client", cluster.address) == records("alone", None) != []
+
+
+@pytest.mark.inet
+def test_a_studys_runs_on_inet_go_to_workers_too(cluster, tmp_path):
+    plan = load_study("netpipe").plan(Request(quick=True))
+    job = replace(plan.omnetpp_jobs[0], run_filter="0")
+    extras = {"libraries": plan.libraries, "ned_path": plan.ned_path}
+    campaign = run_campaign([job], tmp_path / "client", Kernel.OMNETPP, 1, cluster.address, False, **extras)
+    campaign.check()
+    assert campaign.simulated == 1
+    assert not campaign.load().scalars.empty
+
+
+def test_reproduce_reports_a_new_study_from_workers(cluster, cli):
+    before = tasks_run_by(cluster)
+    only = '$nodes==8 && $collective=="allreduce:ring"'
+    done = cli(
+        "reproduce collectives --quick --out client -j 1 --json --scheduler", cluster.address, "-r", only
+    )
+    assert tasks_run_by(cluster) - before == done.json["simulated"] > 0
+    assert "collectives.csv" in " ".join(done.json["files"])
+
+
+def test_app_runs_a_trace_and_its_baseline_on_workers(cluster, cli, tmp_path):
+    (tmp_path / "client" / "ping.goal").write_text(
+        "num_ranks 2\nrank 0 {\nl1: send 9000b to 1 tag 0\n}\nrank 1 {\nl1: recv 9000b from 0 tag 0\n}\n"
+    )
+    line = "app client/ping.goal --on ring:4 --routing UPDN,MIN --baseline default -j 1 --json"
+    before = tasks_run_by(cluster)
+    assert cli(line, "--scheduler", cluster.address).json == cli(line).json
+    assert tasks_run_by(cluster) - before == 3
+
+
+def test_workers_make_the_trials_of_one_search_side_by_side(cluster):
+    options = {"set": ["**.warmupFactor=150", "**.resolution=0.3"]}
+    measurement = {"*.monitor.typename": "SaturationSearch", "*.monitor.messages": 300}
+    with experiment("ring:4", options) as bench:
+        run = replace(bench.describe("UD"), measurement=measurement)
+        before = tasks_run_by(cluster)
+        (ahead,) = with_trials_made(bench, [run], 1, cluster.address)
+        files = bench.run("both", {"Whole": run, "Ahead": ahead}, 1).files
+        whole, rest = (read_run(file).scalars_of("monitor") for file in files)
+    assert tasks_run_by(cluster) - before >= len(ahead.measurement["*.monitor.verdicts"]) == whole["trials"]
+    assert rest["saturation"] == whole["saturation"]
 
 
 def test_a_lost_workers_run_moves_to_the_other_and_a_lost_scheduler_is_reported(cluster, sweep, undisturbed):

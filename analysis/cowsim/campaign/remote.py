@@ -6,7 +6,7 @@ import tempfile
 import warnings
 from collections.abc import Mapping
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from distributed import Client
@@ -41,7 +41,7 @@ def _simulate_shipped(task: Task, files: Mapping[Path, bytes]) -> bytes:
 class RemotePool:
     """The scheduler itself moves a lost worker's tasks to the others."""
 
-    def __init__(self, address: str) -> None:
+    def __init__(self, address: str, quiet: bool = False) -> None:
         # The client logs tracebacks of the faults that it also raises.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
@@ -50,7 +50,7 @@ class RemotePool:
             raise InputError(f"--scheduler: no Dask scheduler answers at {address} ({error})") from None
         self._executor = self._client.get_executor(pure=False)
         self.size = 0
-        if self.count_threads() == 0:
+        if self.count_threads() == 0 and not quiet:
             print(f"cowsim: waiting for workers to join {address}", file=sys.stderr)
 
     def count_threads(self) -> int:
@@ -74,3 +74,9 @@ class RemotePool:
         logging.getLogger("tornado.application").setLevel(logging.CRITICAL)
         with suppress(OSError):
             self._client.close(_CLOSE_SECONDS)
+
+
+def threads_of(address: str) -> int:
+    """The runs that a scheduler's workers can make at once, just now."""
+    with closing(RemotePool(address, quiet=True)) as pool:
+        return pool.count_threads()

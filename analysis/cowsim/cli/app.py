@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from cowsim.cli import cluster_options as shared
-from cowsim.cli.options import Jobs, JsonOutput
+from cowsim.cli.options import Jobs, JsonOutput, Scheduler
 from cowsim.cli.output import print_json, print_table
 from cowsim.cluster.settings import Options, whole_number
 from cowsim.workloads.outcome import PATH_PARTS, Row
@@ -150,6 +150,7 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Run nothing: write it for an ini file.")
     ] = None,
     workers: Jobs = None,
+    scheduler: Scheduler = None,
     as_json: JsonOutput = False,
     *,
     options: Options,
@@ -175,6 +176,7 @@ def command(
         background_bytes=background_bytes,
         out=out,
         jobs=workers,
+        scheduler=scheduler,
     )
     if save:
         saved = save_workload(workloads, request, options, save)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cowsim.cli.options import JsonOutput
+from cowsim.cli.options import Jobs, JsonOutput, Scheduler
 from cowsim.cli.output import print_json, print_table
 from cowsim.ini.description import (
     Verbatim,
@@ -26,12 +26,14 @@ def command(
         typer.Option("--set", metavar="KEY=VALUE", help="An ini line: another assumption, or a first guess."),
     ] = None,
     json: JsonOutput = False,
+    workers: Jobs = None,
+    scheduler: Scheduler = None,
 ) -> None:
     """Fit a host model's constants to its published figures, and print them as ini lines."""
     from cowsim.studies.hosts.fits import find_fit
     from cowsim.studies.hosts.fitting import refit
 
-    fitted = refit(find_fit(name), settings or ())
+    fitted = refit(find_fit(name), settings or (), workers, scheduler)
     for warning in fitted.warnings:
         print(f"cowsim: warning: {warning}", file=sys.stderr)
     if json:

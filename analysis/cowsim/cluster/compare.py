@@ -4,9 +4,11 @@ import math
 import re
 import statistics
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from cowsim.campaign.processes import LocalPool, available_cores
 from cowsim.cluster import settings
 from cowsim.cluster.experiment import Experiment, experiment, read_run
 from cowsim.cluster.findings import (
@@ -21,19 +23,19 @@ from cowsim.cluster.findings import (
 )
 from cowsim.cluster.loads import GBPS_PER_LOAD
 from cowsim.cluster.point import point_of, routing_label
+from cowsim.cluster.searching import with_trials_made
 from cowsim.cluster.settings import Options
 from cowsim.cluster.tables import table_files, tables_as_routings
 from cowsim.errors import InputError, optional_extra
-from cowsim.ini.description import (
-    RunDescription,
-)
+from cowsim.heartbeat import doing
+from cowsim.ini.description import RunDescription
 from cowsim.ini.writing import ini_lines
 from cowsim.outputs import refuse_overwriting
 from cowsim.resultfile import RunRecords
 from cowsim.routing import Algorithm, RouteAnalysis
 from cowsim.routing.bound import concurrent_flow
 from cowsim.routing.names import ADAPTIVE, Routing
-from cowsim.routing.survey import TopologySource
+from cowsim.routing.survey import TopologySource, survey_routes
 
 BASELINE = "UD"
 LOW_LOAD_SHARE = 0.2  # of the baseline's saturation
@@ -82,9 +84,13 @@ def labelled_routings(routings: Routings) -> dict[str, Routing | Algorithm]:
     return labelled
 
 
+def _mean_saturation(searches: Sequence[RunRecords]) -> float:
+    return statistics.fmean(search_row("", run)["saturation"] for run in searches)
+
+
 class _Comparison:
     def __init__(self, bench: Experiment, routings: Routings, plan: ComparisonPlan) -> None:
-        bench.reserve("routing", "load", "seed-set", "monitor.typename")
+        bench.reserve("routing", "load", "seed-set", "monitor.typename", "monitor.verdicts")
         if bench.options.get("fail"):
             raise InputError("--fail: a search needs a network that stays the same; use --failed-links")
         self.bench = bench
@@ -103,12 +109,13 @@ class _Comparison:
         workload = {**settings.load_assignments(load), **self.traffic}
         return replace(self.bench.describe(routing), workload=workload, measurement=self.point_length)
 
-    def run(self, name: str, cases: Sequence[tuple[Routing, RunDescription]]) -> list[RunRecords]:
-        """Each run is named after its routing."""
+    def run(self, name: str, **groups: Sequence[tuple[Routing, RunDescription]]) -> list[RunRecords]:
+        """All groups side by side. Each run is named after its group and its routing."""
         configs = {}
-        for index, (routing, run) in enumerate(cases):
-            title = re.sub(r"\W", "_", Path(routing_label(routing)).name, flags=re.ASCII)
-            configs[f"{name.title()}{index}_{title}"] = run
+        for group, cases in groups.items():
+            for index, (routing, run) in enumerate(cases):
+                title = re.sub(r"\W", "_", Path(routing_label(routing)).name, flags=re.ASCII)
+                configs[f"{group.title()}{index}_{title}"] = run
         campaign = self.bench.run(name, configs, self.plan.workers, self.plan.scheduler, self.plan.progress)
         self.deadlocks += [f"{fault.job.config}: {fault.error}" for fault in campaign.deadlocks]
         return [read_run(file) for file in campaign.files]
@@ -125,27 +132,29 @@ class _Comparison:
             for routing in (*self.tables.values(), *filter(None, [self.bench.fabric.baseline]))
             for seed in self.seeds
         ]
-        runs = self.run("search", cases)
+        routings, whole = zip(*cases, strict=True)
+        rest = with_trials_made(self.bench, whole, self.plan.workers, self.plan.scheduler)
+        runs = self.run("search", search=list(zip(routings, rest, strict=True)))
         groups = [runs[at : at + len(self.seeds)] for at in range(0, len(runs), len(self.seeds))]
         baselines = groups[len(self.tables) :] or groups
         return dict(zip(self.tables, groups, strict=False)), baselines
 
-    def points(self, name: str, loads: Sequence[tuple[str, float]]) -> list[Row]:
-        cases = [(self.tables[label], self.describe(self.tables[label], load)) for label, load in loads]
-        runs = self.run(name, cases)
-        return [
-            {"routing": label, "load": load, **point_of(run)}
-            for (label, load), run in zip(loads, runs, strict=True)
-        ]
-
-    def curves(self, summary: Sequence[Row]) -> list[Row]:
-        loads = [
-            (row["routing"], float(f"{share * row['saturation']:.4g}"))
-            for row in summary
+    def points(self, low_load: float, saturations: Mapping[str, float]) -> tuple[list[Row], list[Row]]:
+        """Each routing's point at the low load, and the points of the curves."""
+        low = [(label, low_load) for label in self.tables]
+        curve = [
+            (label, float(f"{share * saturation:.4g}"))
+            for label, saturation in saturations.items()
             for share in CURVE_SHARES
-            if row["saturation"] > 0
+            if self.plan.curves and saturation > 0
         ]
-        return self.points("curve", loads)
+        cases = [(self.tables[label], self.describe(self.tables[label], load)) for label, load in low + curve]
+        runs = self.run("points", low=cases[: len(low)], curve=cases[len(low) :])
+        rows = [
+            {"routing": label, "load": load, **point_of(run)}
+            for (label, load), run in zip(low + curve, runs, strict=True)
+        ]
+        return rows[: len(low)], rows[len(low) :]
 
     def is_evenly_spread(self) -> bool:
         """Whether every host sends equal shares to all others, as the bounds assume."""
@@ -153,11 +162,18 @@ class _Comparison:
         patterns = {value.strip('"').lower() for key, _, value in lines if key.endswith("pattern")}
         return patterns <= _EVENLY_SPREAD
 
-    def survey(self, routing: Routing, seed: int) -> RouteAnalysis:
-        if routing_label(routing) not in ADAPTIVE:
-            return self.bench.survey(routing, self.plan.size, seed)
-        # It has no routes to bound, and its runs have proved it. Any routing shows the network.
-        return replace(self.bench.survey("UPDN", self.plan.size, seed), throughput_bound=math.nan, root=None)
+    def surveys(self, routing: Routing, pool: LocalPool) -> list[RouteAnalysis]:
+        """One for each seed set."""
+        bench, size = self.bench, self.plan.size
+        if routing_label(routing) in ADAPTIVE:
+            # It has no routes to bound, and its runs have proved it. Any routing shows the network.
+            return [replace(bench.survey("UPDN", size, self.seeds[0]), throughput_bound=math.nan, root=None)]
+        run = replace(bench.describe(routing), workload=settings.traffic_assignments(size, None))
+        others = (bench.fabric.surveyed(replace(run, seed=seed)) for seed in self.seeds[1:])
+        pending = [pool.submit(survey_routes, other, bench.kernel) for other in others]
+        with bench.naming_options():
+            rest = [survey.result() for survey in pending]
+        return [bench.survey(routing, size, self.seeds[0]), *rest]  # the first also tells of warnings
 
     def route_facts(self, surveys: Sequence[RouteAnalysis]) -> Row:
         """Means over the seed sets, as each draws its own routes."""
@@ -170,18 +186,19 @@ class _Comparison:
 
     def findings(self) -> Findings:
         runs_of, baselines = self.search()
-        means = (statistics.fmean(search_row("", run)["saturation"] for run in runs) for runs in baselines)
+        means = map(_mean_saturation, baselines)
         low_load = LOW_LOAD_SHARE * min((mean for mean in means if mean > 0), default=0)
         if not low_load > 0:
             cause = f"{name} accepts no" if (name := self.bench.fabric.baseline) else "no routing accepts any"
             raise InputError(f"{cause} load on this network, so there is nothing to compare")
-        low_points = self.points("low", [(label, low_load) for label in self.tables])
-        surveys = {
-            label: [self.survey(table, seed) for seed in self.seeds] for label, table in self.tables.items()
-        }
+        saturations = {label: _mean_saturation(runs) for label, runs in runs_of.items()}
+        low_points, curves = self.points(low_load, saturations)
+        workers = min(self.plan.workers or available_cores(), len(self.seeds) - 1)
+        with doing(lambda: "bounding the routes"), closing(LocalPool(workers)) as pool:
+            surveys = {label: self.surveys(table, pool) for label, table in self.tables.items()}
         any_survey = next(iter(surveys.values()))[0]
         lp_bound = None
-        with optional_extra("the LP bound"):
+        with optional_extra("the LP bound"), doing(lambda: "finding the LP bound"):
             lp_bound = concurrent_flow(any_survey) if self.is_evenly_spread() else None
         network = any_survey.working_part(self.bench.network)
         summary, all_searches, all_links = [], [], []
@@ -192,8 +209,8 @@ class _Comparison:
             summary.append(
                 {
                     "routing": label,
-                    "saturation": statistics.fmean(found),
-                    "saturation_gbps": GBPS_PER_LOAD * statistics.fmean(found),
+                    "saturation": saturations[label],
+                    "saturation_gbps": GBPS_PER_LOAD * saturations[label],
                     "saturation_ci95": saturation_interval(found, refused),
                     "lp_bound": lp_bound or math.nan,
                     **self.route_facts(surveys[label]),
@@ -211,7 +228,6 @@ class _Comparison:
             all_links += links
         for row in summary:
             row["rank"] = 1 + sum(carries_more(other, row) for other in summary)
-        curves = self.curves(summary) if self.plan.curves else []
         return Findings(network, summary, all_searches, curves, all_links, self.deadlocks)
 
 
@@ -229,5 +245,6 @@ def compare_routings(
         if out:
             from cowsim.cluster.figures import write_findings
 
-            write_findings(findings, out)
+            with doing(lambda: "drawing the curves"):
+                write_findings(findings, out)
     return findings

@@ -48,6 +48,7 @@ def app(
     background_bytes: int | str | None = None,
     out: _Place | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     **options: Unpack[Options],
 ) -> pd.DataFrame:
     """A row for each case, with the keys of `cowsim app --json`. Ranks that are stuck raise `DeadlockError`.
@@ -73,5 +74,6 @@ def app(
         background_bytes=background_bytes,
         out=None if out is None else Path(out),
         jobs=jobs,
+        scheduler=scheduler,
     )
     return pd.DataFrame(time_workloads(_several(workload), request, options))

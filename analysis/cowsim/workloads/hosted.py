@@ -166,7 +166,7 @@ class _Hosted:
             label = getattr(routing, "__name__", None) or str(routing)
             planned.append((name, files, {**setting, "routing": label, "placement": placement.name}))
 
-        campaign = bench.run("app", runs, self.request.jobs)
+        campaign = bench.run("app", runs, self.request.jobs, self.request.scheduler)
         if campaign.deadlocks:
             raise campaign.deadlocks[0].error
         results = dict(zip(runs, map(read_run, campaign.files), strict=True))

@@ -35,7 +35,7 @@ def loggops_case(
     }
     jobs = write_jobs(folder / "loggops.ini", runs)
     campaign = run_campaign(
-        jobs, folder / "results", settings.kernel_of(options), request.jobs, progress=False
+        jobs, folder / "results", settings.kernel_of(options), request.jobs, request.scheduler, progress=False
     )
     for fault in (*campaign.failures, *campaign.deadlocks):
         raise fault.error

@@ -40,6 +40,7 @@ class AppRequest:
     background_bytes: int | str | None = None
     out: Path | None = None
     jobs: int | None = None
+    scheduler: str | None = None
 
     def rules(self) -> str | None:
         rules = (re.sub(r"\s*([=,:])\s*", r"\1", rule).lower().replace("_", "-") for rule in self.algorithm)

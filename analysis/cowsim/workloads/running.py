@@ -10,6 +10,7 @@ from pathlib import Path
 
 from cowsim.cluster.settings import Options, check_names, whole_number
 from cowsim.errors import InputError
+from cowsim.heartbeat import doing
 from cowsim.outputs import refuse_overwriting, write_together
 from cowsim.workloads.limits import MOST_RANKS
 from cowsim.workloads.loading import Workload, WorkloadSource, load_workload
@@ -22,7 +23,7 @@ _OF_HOSTS = (
     *("background", "background_bytes"),
 )
 
-_OF_A_RUN = (*_OF_HOSTS, "loggops", "algorithm", "reduce_ns", "out")
+_OF_A_RUN = (*_OF_HOSTS, "loggops", "algorithm", "reduce_ns", "out", "scheduler")
 
 _log = logging.getLogger("cowsim")
 
@@ -45,7 +46,8 @@ def _load(sources: Sequence[WorkloadSource], request: AppRequest, folder: Path) 
     workloads = []
     for job, source in enumerate(sources):
         ranks = counts[job % len(counts)] if counts else None
-        workload = load_workload(source, folder / f"workload-{job}", ranks, iterations, request.flops)
+        with doing(partial("reading workload {} of {}".format, job + 1, len(sources))):
+            workload = load_workload(source, folder / f"workload-{job}", ranks, iterations, request.flops)
         if len(counts) == len(sources) and ranks != workload.facts.ranks:
             raise InputError(f"--ranks: {workload.name} has {workload.facts.ranks} ranks, not {ranks}")
         workloads.append(workload)
@@ -121,9 +123,9 @@ def time_workloads(sources: Sequence[WorkloadSource], request: AppRequest, optio
         if request.out:
             from cowsim.workloads.report import write_app_report
 
-            write_app_report(
-                cases, request.out, [*sources, *request.on, *request.placement, *request.routing]
-            )
+            inputs = [*sources, *request.on, *request.placement, *request.routing]
+            with doing(lambda: "drawing the report"):
+                write_app_report(cases, request.out, inputs)
         return [case.as_json() for case in cases]
 
 

@@ -22,4 +22,5 @@ simple SaturationSearch extends Monitor like IMonitor
         bool searchBaseline = default(false); // search under UD, whatever the hosts' routing; the last point uses their own
         double pointShare = default(1); // load of the last point, as a share of the saturation found
         int pointMessages = default(this.messages); // deliveries to measure at the last point
+        string verdicts = default(""); // of the first trials, which are then not run: a letter each, A for accepted or R for refused
 }

@@ -2,8 +2,10 @@
 #include "cowsim/net/SteerableSource.h"
 #include "cowsim/stats/Monitor.h"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
+#include <set>
 
 namespace cowsim {
 
@@ -48,9 +50,7 @@ protected:
             Monitor::pointEnded(now);
             return;
         }
-        ++trials;
-        (pointAccepted() ? accepted : refused) = load;
-        chooseNextLoad();
+        takeVerdict(pointAccepted());
         haltSources();
     }
 
@@ -64,6 +64,8 @@ protected:
             source->restart(now + 1, load);
         beginPoint(now, messagesParameter(found ? "pointMessages" : "messages"), found);
     }
+
+    bool hasFound() const { return found; }
 
 private:
     static constexpr double lowestLoad = 1e-7;
@@ -81,6 +83,13 @@ private:
         for (const char* name : {"deliveryFile", "recordFile", "pairFile"})
             if (!context().stringParameter(name).empty())
                 refuse(name, "cannot be written in a search; measure one point with Monitor");
+        for (const char verdict : context().stringParameter("verdicts")) {
+            if (verdict != 'A' && verdict != 'R')
+                refuse("verdicts", "must have only the letters A, for accepted, and R, for refused");
+            if (found)
+                refuse("verdicts", "has more than the search's " + std::to_string(trials) + " trials");
+            takeVerdict(verdict == 'A');
+        }
     }
 
     void haltSources() const
@@ -89,8 +98,10 @@ private:
             source->halt();
     }
 
-    void chooseNextLoad()
+    void takeVerdict(bool wasAccepted)
     {
+        ++trials;
+        (wasAccepted ? accepted : refused) = load;
         if (std::isinf(refused))
             load = 2 * accepted;
         else
@@ -112,6 +123,107 @@ private:
     bool found = false;
 };
 
+/// Makes only the trial that follows `verdicts`, so that several of one search can run side by side.
+class SearchTrial : public SaturationSearch {
+public:
+    void initialize(Stage stage) override
+    {
+        SaturationSearch::initialize(stage);
+        if (stage == Stage::Configure && hasFound())
+            refuse("verdicts", "ends the search, so no trial is left");
+    }
+
+    void packetInjected(Cycles now, const Packet& packet) override
+    {
+        mostPackets = std::max(mostPackets, ++packets);
+        SaturationSearch::packetInjected(now, packet);
+    }
+
+    void packetDelivered(Cycles now, const Packet& packet) override
+    {
+        --packets;
+        longestWay = std::max(longestWay, packet.wireCycles);
+        SaturationSearch::packetDelivered(now, packet);
+    }
+
+    void packetDropped(Cycles now, const Packet& packet) override
+    {
+        --packets;
+        SaturationSearch::packetDropped(now, packet);
+    }
+
+    void finish() override
+    {
+        if (!drained)
+            return;
+        context().recordScalar("trialAccepted", verdict.value_or(false) ? 1 : 0, "");
+        context().recordScalar("lastTrial", hasFound() ? 1 : 0, "");
+        context().recordScalar("standsAlone", standsAlone() ? 1 : 0, "");
+    }
+
+protected:
+    void pointEnded(Cycles now) override
+    {
+        verdict = pointAccepted();
+        SaturationSearch::pointEnded(now);
+    }
+
+    /// As in a whole search the network must empty, which it does not after a deadlock.
+    void networkEmpty(Cycles now) override
+    {
+        drained = verdict.has_value();
+        if (drained)
+            context().endRun(Outcome::Done, "");
+        else
+            SaturationSearch::networkEmpty(now);
+    }
+
+private:
+    /// Whether nothing that earlier trials leave behind could have reached this one. They leave the clock,
+    /// credits and GOs on the cables, and the monitor's knowledge of the longest way through the network.
+    bool standsAlone() const { return context().timeLimit() == never && cablesAreEqual() && waysAreShort(); }
+
+    /// Then what the last packets have sent back arrives before any new packet can need it.
+    bool cablesAreEqual() const
+    {
+        std::set<Cycles> delays;
+        for (const SwitchNode* node : switches)
+            for (int port = 0; port < node->context().portCount(); ++port)
+                if (const Link link = node->context().link(port); link.peer != nullptr)
+                    delays.insert(link.delay);
+        return delays.size() <= 1;
+    }
+
+    /// The warm-up lasts for four of the longest way at least, and what hosts send in that time is no
+    /// backlog.
+    bool waysAreShort() const
+    {
+        // Another trial may have seen a longer way.
+        const double span = 2 * 4 * static_cast<double>(longestWay);
+        const double overhead = context().doubleParameter("warmupOverhead");
+        double slowestMessage = 0;
+        double sentInSpan = 0;
+        for (const Endpoint* nic : nics)
+            if (const double cyclesPerByte = nic->cyclesPerByte(); cyclesPerByte > 0) {
+                const double bytes = nic->trafficSource().meanBytes();
+                slowestMessage = std::max(slowestMessage, (bytes + overhead) * cyclesPerByte);
+                sentInSpan += span / (std::max(bytes, 1.0) * cyclesPerByte);
+            }
+        const double warmup = context().doubleParameter("warmupFactor") * slowestMessage;
+        const double backlog =
+            context().doubleParameter("backlogLimit") * static_cast<double>(nics.size()) / 2;
+        return (warmup == 0 || span < warmup) &&
+               (backlog == 0 || std::min(sentInSpan, static_cast<double>(mostPackets)) < backlog);
+    }
+
+    std::optional<bool> verdict;
+    bool drained = false;
+    std::int64_t packets = 0; ///< in the network
+    std::int64_t mostPackets = 0;
+    Cycles longestWay = 0;
+};
+
 COWSIM_MODEL(SaturationSearch);
+COWSIM_MODEL(SearchTrial);
 
 } // namespace cowsim

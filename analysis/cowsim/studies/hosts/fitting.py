@@ -11,6 +11,7 @@ import pandas as pd
 
 from cowsim.campaign import Job, run_campaign
 from cowsim.errors import InputError
+from cowsim.heartbeat import doing
 from cowsim.ini.description import (
     Verbatim,
 )
@@ -20,6 +21,7 @@ from cowsim.results import Results
 from cowsim.studies.hosts.comparison import Point, worst_error
 
 _STEP = 0.02  # wide enough for a difference to rise above the roughness of a packet simulation
+_SECONDS_WORTH_WORKERS = 0.2
 _MOST_STEPS = 15
 
 _PointsAt = Callable[[Sequence[float]], Sequence[Point]]
@@ -118,16 +120,25 @@ def _solve(fit: Fit, points_at: _PointsAt) -> Any:
     return solution
 
 
-def refit(fit: Fit, overrides: Sequence[str] = ()) -> Fitted:
+def refit(
+    fit: Fit, overrides: Sequence[str] = (), workers: int | None = None, scheduler: str | None = None
+) -> Fitted:
     """Starts from the ini file. `overrides` change its assumptions, or the first guess of a constant."""
     warnings: list[str] = []
-    with tempfile.TemporaryDirectory(prefix="cowsim-") as folder:
+    seconds: list[float] = []  # of each set of constants that has been tried
+    with (
+        tempfile.TemporaryDirectory(prefix="cowsim-") as folder,
+        doing(lambda: f"fitting, {len(seconds)} sets of constants tried"),
+    ):
 
         def simulate(settings: dict[str, str]) -> Results:
             lines = [*ini_lines({key: Verbatim(value) for key, value in settings.items()}), *overrides]
             jobs = [replace(job, overrides=(*lines, *job.overrides)) for job in fit.jobs]
-            campaign = run_campaign(jobs, Path(folder), workers=1, progress=False)
+            is_brief = not seconds or seconds[0] < _SECONDS_WORTH_WORKERS
+            at_once = workers or (1 if is_brief else None)
+            campaign = run_campaign(jobs, Path(folder), workers=at_once, scheduler=scheduler, progress=False)
             campaign.check()
+            seconds.append(campaign.timing.simulating)
             warnings.extend(() if settings else campaign.warnings)
             return campaign.load()
 

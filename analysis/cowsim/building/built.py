@@ -16,12 +16,9 @@ from cowsim.ned.ned_type import NedType
 def _network_type(settings: Settings, library: Library) -> NedType:
     """A name without its package may be of the package in the ini file's folder."""
     name, place = settings.variables["network"], settings.network().place
-    folders = {settings.ini.path.parent.resolve(), place.folder.resolve()}
-    local = [
-        source.qualified(name)
-        for source in library.sources
-        if name in source.headings and source.path.parent in folders
-    ]
+    sources = [source for source in library.sources if name in source.headings]
+    folders = {settings.ini.path.parent.resolve(), place.folder.resolve()} if sources else ()
+    local = [source.qualified(name) for source in sources if source.path.parent in folders]
     network = library.named(local[0] if local else name, place)
     if not network.is_network:
         raise place.error(f"{network.name} is a {network.definition.kind}, not a network")

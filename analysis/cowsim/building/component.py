@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Callable, Hashable
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from cowsim.building.scope import Choice, Scope
@@ -48,6 +48,25 @@ def _as_one_of(choices: list[str], value: Value) -> str:
     return as_string(value)
 
 
+@lru_cache(maxsize=2**10)
+def _declared(members: Members) -> list[tuple[str, Parameter, str, Callable[[Value], Plain] | None, bool]]:
+    """What no run changes: each parameter with its name, unit and converter, and whether it is volatile."""
+    declared = []
+    for name, parameter in members.parameters.items():
+        unit, choices = parameter.unit, parameter.properties.get(("enum", ""))
+        converters: dict[str, Callable[[Value], Plain]] = {
+            "bool": as_bool,
+            "string": partial(_as_one_of, choices.keys.get("", [])) if choices else as_string,
+            "int": partial(as_int, unit=unit),
+            "double": partial(as_double, unit=unit),
+        }
+        kind = parameter.kind.removeprefix("volatile ")
+        declared.append(
+            (name, parameter._replace(kind=kind), unit, converters.get(kind), kind != parameter.kind)
+        )
+    return declared
+
+
 class ComponentPlan:
     """What components of one type, declaration and scope have in common."""
 
@@ -60,20 +79,10 @@ class ComponentPlan:
         self.depth = depth
         self.slots: dict[str, Slot] = {}
         self.volatile: set[str] = set()
-        for name, parameter in members.parameters.items():
-            unit, choices = parameter.unit, parameter.properties.get(("enum", ""))
-            converters: dict[str, Callable[[Value], Plain]] = {
-                "bool": as_bool,
-                "string": partial(_as_one_of, choices.keys.get("", [])) if choices else as_string,
-                "int": partial(as_int, unit=unit),
-                "double": partial(as_double, unit=unit),
-            }
-            choice = scope.choose(name, parameter.assignment)
-            kind = parameter.kind.removeprefix("volatile ")
-            if kind != parameter.kind:
+        for name, parameter, unit, convert, is_volatile in _declared(members):
+            if is_volatile:
                 self.volatile.add(name)
-            parameter = parameter._replace(kind=kind)
-            self.slots[name] = Slot(parameter, unit, converters.get(kind), choice)
+            self.slots[name] = Slot(parameter, unit, convert, scope.choose(name, parameter.assignment))
         self.has_topology = "topology" in self.slots
 
 
@@ -271,9 +280,11 @@ class Component:
         slot, text = self.plan.slots[name], str(self.value(name))
         if "\0" in text:
             raise slot.place.error(f"{name}: a file name cannot hold a NUL character")
+        if not text:
+            return "", False
         path = os.path.realpath(slot.place.folder / text)
-        if not text or ("outputFile", "") in slot.parameter.properties:
-            return (path, True) if text else ("", False)
+        if ("outputFile", "") in slot.parameter.properties:
+            return path, True
         if os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on an overlong name
             return path, True
         marked = slot.parameter.properties.get(("inputFile", ""))

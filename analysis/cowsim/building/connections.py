@@ -1,9 +1,10 @@
 """Makes the connections inside one compound module."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 
+from cowsim.building.cables import Cable, cables
 from cowsim.building.component import OWN, Component, ComponentPlan, GateKey
 from cowsim.building.scope import Scope
 from cowsim.ned.expressions import Evaluator
@@ -36,6 +37,10 @@ def _halves(gate: Gate) -> tuple[str, ...]:
     return _in_and_out(gate.name) if gate.direction == "inout" else (gate.name,)
 
 
+def _can_be_shared(channel: Component) -> bool:
+    return not (channel.is_individual or channel.plan.has_topology)
+
+
 class Connector:
     def __init__(self, module: Component, plan_channel: ChannelPlanner, count: Counter, eager: bool) -> None:
         self._module = module
@@ -46,6 +51,7 @@ class Connector:
         self._count = count
         self._shared: dict[Hashable, Component] = {}
         self._loop_inputs: dict[Part, list[Evaluator]] = {}
+        self.copied_channels = 0  # those that `plan_channel` was not asked for
 
     def connect_all(self) -> None:
         self._module.loop = {}
@@ -67,10 +73,48 @@ class Connector:
                 variable, first, last = item.clause
                 start, stop = first.integer(module), last.integer(module) + 1
                 self._count(max(0, stop - start) * max(1, len(item.items)), last.place)
-                for module.loop[variable] in range(start, stop):
-                    self._run(item.items, declarer)
+                self._run_loop(item.items, declarer, variable, range(start, stop))
             elif item.clause.holds(module):
                 self._run(item.items, declarer)
+
+    def _run_loop(
+        self, items: Sequence[Group | Connection], declarer: NedType, variable: str, passes: range
+    ) -> None:
+        match items:
+            case [Connection() as only] if self._eager and (
+                rows := cables(only, self._module, variable, passes)
+            ):
+                self._lay(rows, only, declarer, variable)
+            case _:
+                for self._module.loop[variable] in passes:
+                    self._run(items, declarer)
+
+    def _lay(self, rows: Iterable[Cable], connection: Connection, declarer: NedType, variable: str) -> None:
+        """A cable between free gates takes the channels of an earlier one like it. Others go the long way."""
+        wires, channels, taken = self._body.wires, self._body.channels, self._taken
+        a_gate, b_gate = connection.source.gate, connection.target.gate
+        (a_in, a_out), (b_in, b_out) = _in_and_out(a_gate), _in_and_out(b_gate)
+        from_a: dict[Hashable, tuple[str, Component]] = {}
+        from_b: dict[Hashable, tuple[str, Component]] = {}
+        copies = 0
+        for self._module.loop[variable], a, i, b, j, inputs in rows:
+            forth, back = from_a.get((a.plan, i, inputs)), from_b.get((b.plan, j, inputs))
+            p, q = a.position, b.position
+            keys = (p, a_out, i), (q, b_in, j), (q, b_out, j), (p, a_in, i)
+            are_free = p != q and taken.isdisjoint(keys)
+            if forth and back and are_free and i < a.gates[a_gate] and j < b.gates[b_gate]:
+                taken.update(keys)
+                wires[keys[0]], wires[keys[2]] = (keys[1], forth[1]), (keys[3], back[1])
+                channels.setdefault(p, []).append(forth)
+                channels.setdefault(q, []).append(back)
+                copies += 2
+                continue
+            self._run((connection,), declarer)
+            forth, back = channels[p][-1], channels[q][-1]
+            if p != q and _can_be_shared(forth[1]) and _can_be_shared(back[1]):
+                from_a[a.plan, i, inputs], from_b[b.plan, j, inputs] = forth, back
+        self._body.size += copies
+        self.copied_channels += copies
 
     def _locate(self, end: End) -> tuple[Component, int, Gate, int | None]:
         module = owner = self._module
@@ -160,7 +204,7 @@ class Connector:
             channel.loop = dict(self._module.loop)
             for parameter in plan.slots if self._eager else ():
                 channel.value(parameter)
-            if inputs is not None and not (channel.is_individual or plan.has_topology):
+            if inputs is not None and _can_be_shared(channel):
                 self._shared[plan, inputs] = channel
         self._body.channels.setdefault(position, []).append((name, channel))
         self._body.size += 1

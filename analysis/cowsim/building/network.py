@@ -163,9 +163,10 @@ class NetworkBuilder:
         body = module.body = Body()
         for part, declarer in plan.type.submodules.values():
             self._add_submodules(part, declarer, module)
-        Connector(module, self._plan_channel, self._count_passes, self._eager).connect_all()
+        connector = Connector(module, self._plan_channel, self._count_passes, self._eager)
+        connector.connect_all()
         gates = sum(sum(child.gates.values()) for child in body.children)
-        self._count(gates, plan.place)
+        self._count(gates + connector.copied_channels, plan.place)
         body.size += gates
         bodies: dict[Hashable, Body] = {}
         for child in body.children if self._eager else ():

@@ -78,7 +78,9 @@ class Scope:
         return self.keys.scope(self.ini, (*own, *self._patterns))
 
     def entries(self, ending: str, kind: str) -> list[int]:
-        numbers = [number for number in self.ini.matching(ending) if self.keys.kinds[number] == kind]
+        if not (matching := self.ini.matching(ending)):
+            return []
+        numbers = [number for number in matching if self.keys.kinds[number] == kind]
         self.keys.matched.update(numbers)
         self.keys.rivals.update((numbers[0], later) for later in numbers[1:])
         return numbers
@@ -99,9 +101,11 @@ class Scope:
     def choose(self, name: str, own: Assignment | None) -> Choice | None:
         """A fixed value in NED comes first, then the ini, then the outermost default."""
         numbers = self.entries(name, "typename" if name == "typename" else "parameter")
-        for patterns in self._patterns:
-            self.keys.matched_in_ned.update((patterns.block, n) for n in patterns.matcher.matching(name))
+        in_ned = [(each.block, number) for each in self._patterns for number in each.matcher.matching(name)]
         local = Choice(own.expression) if own else None
+        if not (numbers or in_ned):
+            return local
+        self.keys.matched_in_ned.update(in_ned)
         fixed = local if own and not own.is_default else next(self._from_patterns(name, False), None)
         if fixed:
             self.keys.overruled.update(dict.fromkeys(numbers, fixed.expression.place))

@@ -28,6 +28,10 @@ class WiringTables:
             raise Fault(f"there is no wiring table '{table}'{nearest(table, self._tables)}")
         return len(next(iter(self._tables[table].values()), ()))
 
+    def column(self, table: Value, name: Value) -> list[Number]:
+        """Raises a `KeyError`."""
+        return self._columns[table, name]
+
     def field(self, table: Value, row: Value, column: Value) -> Number:
         values = self._columns.get((table, column))
         if values is not None and type(row) is int and 0 <= row < len(values):

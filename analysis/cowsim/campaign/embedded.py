@@ -16,8 +16,9 @@ from cowsim.manifest import resolve
 from cowsim.paths import kernel_executable
 from cowsim.resultfile import quote, split
 
-_HEADER = re.compile(r"^header (.*)$", re.MULTILINE)
-_FILE_PARAMETER = re.compile(r"^par \S+ (?:input|output) .*$", re.MULTILINE)
+# With a literal start, unlike ^, these pass quickly over the millions of lines of a large network.
+_HEADER = re.compile(r"\nheader (.*)")
+_FILE_PARAMETER = re.compile(r"\n(par \S+ (?:input|output) .*)")
 _TIMING = re.compile(r"^timing setup=(\S+) simulate=(\S+)$", re.MULTILINE)
 _PLACED = re.compile(r"(?:([^\n]+?):(\d+): )?(.*)", re.DOTALL)
 # A large network's state is spread over more small pages than a processor can keep track of.
@@ -39,12 +40,12 @@ class EmbeddedTask(Task):
         output_names: dict[str, str] = {}
 
         def redirect(line: re.Match[str]) -> str:
-            record, name, kind, path, origin = split(line[0])
+            record, name, kind, path, origin = split(line[1])
             if kind == "output" and path:
                 path = str(scratch / output_names.setdefault(path, f"output{len(output_names)}"))
             elif Path(path) in self.inputs:
                 path = str(mirror.place(Path(path)))
-            return " ".join(map(quote, (record, name, kind, path, origin)))
+            return "\n" + " ".join(map(quote, (record, name, kind, path, origin)))
 
         (scratch / "manifest").write_text(_FILE_PARAMETER.sub(redirect, self.manifest), encoding="utf-8")
         arguments = ("run", "manifest", "--scalars", SCALARS, "--vectors", VECTORS)

@@ -110,7 +110,7 @@ class PlannedRun(ABC):
 
     def protect_inputs(self, manifest: Manifest) -> None:
         inputs = [*manifest.input_files, *(path for path, _ in load_ini(self.run.ini).stamps)]
-        records = map(split, re.findall(r"^par \S+ output .*$", manifest.text, re.MULTILINE))
+        records = map(split, re.findall(r"\n(par \S+ output .*)", manifest.text))
         outputs = {Path(path): f"{origin}: {name}" for _, name, _, path, origin in records if path}
         refuse_overwriting(inputs, [(setting, path) for path, setting in outputs.items()])
 

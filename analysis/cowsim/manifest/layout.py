@@ -21,6 +21,7 @@ class Layout:
         # In the order of the NED tree: a parent's number, and the rest of a `module` record.
         self.records: list[tuple[int, str]] = []
         self._is_recorded: dict[Component, bool] = {}
+        self._crossings: dict[Component, tuple[int, float]] = {}  # a channel's delay and rate
         self._numbers: list[int] = []
         self._insides: list[Layout | None] = []
         for child in body.children:
@@ -66,8 +67,9 @@ class Layout:
         while wire := self._body.wires.get((position, gate, index)):
             (position, gate, index), channel = wire
             if channel:
-                delay += self._variants.delay(channel)
-                gbps = gbps or _rate(channel)
+                own_delay, rate = self._crossings.get(channel) or self._cross(channel)
+                delay += own_delay
+                gbps = gbps or rate
             if position == OWN:
                 return OWN, gate, index, delay, gbps
             inside = self._insides[position]
@@ -81,10 +83,10 @@ class Layout:
                 return self._numbers[position] + target, gate, index, delay, gbps
         return None
 
-
-def _rate(channel: Component) -> float:
-    gbps = channel.values.get("gbps")
-    return gbps if isinstance(gbps, float) else 0
+    def _cross(self, channel: Component) -> tuple[int, float]:
+        gbps = channel.values.get("gbps")
+        self._crossings[channel] = self._variants.delay(channel), gbps if isinstance(gbps, float) else 0
+        return self._crossings[channel]
 
 
 def module_record(module: Component, variants: Variants) -> str:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from cowsim.building.component import ComponentPlan
 from cowsim.building.scope import Scope
 from cowsim.ini.settings import read, truth
 from cowsim.ned.faults import Place
+from cowsim.ned.ned_type import Members
 from cowsim.ned.quoting import split_outside_brackets, token, unquote
 from cowsim.ned.syntax import Properties, Property
 
@@ -33,6 +35,14 @@ def _parameter_attributes(properties: Properties) -> dict[str, str]:
             f"{key}{'=' * bool(key)}{','.join(values)}" for key, values in each.keys.items()
         )
         for each in properties.values()
+    }
+
+
+@lru_cache(maxsize=2**10)
+def _attributes_by_parameter(members: Members) -> dict[str, str]:
+    return {"typename": ""} | {
+        name: _attribute_tokens(_parameter_attributes(parameter.properties))
+        for name, parameter in members.parameters.items()
     }
 
 
@@ -111,10 +121,7 @@ class Recording:
 
     def __init__(self, plan: ComponentPlan) -> None:
         scope = plan.scope
-        attributes = {"typename": ""} | {
-            name: _attribute_tokens(_parameter_attributes(slot.parameter.properties))
-            for name, slot in plan.slots.items()
-        }
+        attributes = _attributes_by_parameter(plan.members)
         self.parameters = {
             name: text for name, text in attributes.items() if _is_on(scope, name, "param-recording")
         }

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Hashable
+from functools import lru_cache
 from pathlib import Path
 
 from cowsim.building.component import Component, ComponentPlan, Slot
 from cowsim.manifest.recording import Recording
+from cowsim.ned.faults import Place
 from cowsim.ned.quoting import literal, token
 from cowsim.ned.randomness import Program, expression_text
 from cowsim.ned.values import show
@@ -43,6 +45,11 @@ def _recorded(component: Component, name: str) -> str:
     return show(value) + " " * (isinstance(value, float) and not math.isfinite(value))
 
 
+@lru_cache(maxsize=2**12)
+def _origin(place: Place) -> str:
+    return f" {token(str(place))}"
+
+
 class Variants:
     def __init__(self) -> None:
         # A record, and its origin if it has one.
@@ -51,17 +58,17 @@ class Variants:
         self.output_files: dict[Path, None] = {}
         self._recordings: dict[ComponentPlan, tuple[str, Recording]] = {}
         self._delays: dict[Component, int] = {}
-        self._by_component: dict[Component, int] = {}
+        self._by_identity: dict[int, int] = {}  # of a component's values, which equal elements share
         self._by_values: dict[Hashable, int] = {}
         self._by_records: dict[Hashable, int] = {}
 
     def number(self, component: Component) -> int:
-        number = self._by_component.get(component)
+        number = self._by_identity.get(id(component.values))
         if number is None:
             likeness = component.likeness()
             if likeness not in self._by_values:
                 self._by_values[likeness] = self._add(component)
-            number = self._by_component[component] = self._by_values[likeness]
+            number = self._by_identity[id(component.values)] = self._by_values[likeness]
         return number
 
     def is_recorded(self, component: Component) -> bool:
@@ -85,7 +92,7 @@ class Variants:
             raise plan.slots["disabled"].place.unsupported("a disabled channel")
         records = [(f"profile {token(model)}", "")]
         for name, slot in plan.slots.items():
-            records.append((f"par {name} {self._typed_value(component, slot)}", f" {token(str(slot.place))}"))
+            records.append((f"par {name} {self._typed_value(component, slot)}", _origin(slot.place)))
         for name, attributes in recording.parameters.items():
             text = literal(plan.type.name) if name == "typename" else _recorded(component, name)
             records.append((f"record {name} {token(text)}{attributes}", ""))

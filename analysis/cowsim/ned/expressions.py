@@ -66,10 +66,19 @@ class Expression:
             for tree in nodes(self.tree)
         )
 
+    @cached_property
+    def loop_trees(self) -> list[Tree]:
+        """All that the loops change in this expression."""
+        return list(self._loop_inputs(self.tree))
+
     def loop_inputs(self) -> dict[str, Evaluator]:
-        """All that the loops change in this expression, each under a name that tells equal ones."""
+        """The `loop_trees` compiled, each under a name that tells equal ones."""
+        return self._compiled_inputs
+
+    @cached_property
+    def _compiled_inputs(self) -> dict[str, Evaluator]:
         compiler = _Compiler(self.loop_variables)
-        return {repr(tree): compiler.compile(tree) for tree in self._loop_inputs(self.tree)}
+        return {repr(tree): compiler.compile(tree) for tree in self.loop_trees}
 
     def _loop_inputs(self, tree: Tree) -> Iterator[Tree]:
         def is_variable(tree: Tree) -> bool:

@@ -6,7 +6,8 @@ kept in a tree of their names, so that a key for each of thousands of hosts cost
 """
 
 import re
-from collections.abc import Iterator
+from collections import ChainMap
+from collections.abc import Container, Iterator
 from functools import cached_property, lru_cache
 
 from cowsim.ned.faults import Fault
@@ -89,21 +90,24 @@ class Matcher:
         self.is_spent = not nodes
         self.tells_indices_apart = any(node.sees_index for node in nodes)
         self._wildcard_sees_index = any(node.wildcard_sees_index for node in nodes)
-        self._names_with_index = [node.plain for node in nodes if node.sees_index]
+
+    @cached_property
+    def _names_with_index(self) -> Container[str]:
+        named = [node.plain for node in self._nodes if node.sees_index]
+        return named[0] if len(named) == 1 else ChainMap(*named)
 
     def singles_out(self, name: str, index: int) -> bool:
         """Whether a pattern may treat this element of a vector unlike the one at `ANY_INDEX`."""
-        if self._wildcard_sees_index:
-            return True
-        element = f"{name}[{index}]"
-        return any(element in names for names in self._names_with_index)
+        return self._wildcard_sees_index or f"{name}[{index}]" in self._names_with_index
 
     def child(self, name: str, index: int | None = None) -> "Matcher":
         if index is not None:
             name = f"{name}[{index if self.singles_out(name, index) else ANY_INDEX}]"
         if name not in self._children:
             nodes = frozenset(after for node in self._nodes for after in node.after(name))
-            self._children[name] = self._family.setdefault(nodes, Matcher(nodes, self._family))
+            if nodes not in self._family:
+                self._family[nodes] = Matcher(nodes, self._family)
+            self._children[name] = self._family[nodes]
         return self._children[name]
 
     def matching(self, ending: str) -> list[int]:

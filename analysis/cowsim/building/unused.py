@@ -18,6 +18,7 @@ from cowsim.ini.options import FILE_OPTIONS, RECORDING_OPTIONS, kind_of, last_na
 from cowsim.ini.reading import Entry, IniFile
 from cowsim.ini.runs import Run, list_runs
 from cowsim.ned.faults import UnsupportedError, nearest
+from cowsim.ned.kept import is_ours
 from cowsim.ned.library import Library
 from cowsim.ned.matching import Matcher, matcher
 from cowsim.ned.ned_type import NedType
@@ -199,13 +200,14 @@ def _hidden_keys(keys: Keys) -> Iterator[str]:
 
 
 def _idle_ned_patterns(built: Built) -> Iterator[str]:
+    """Our own patterns are left to a test, as judging one loads every type that it might match."""
     owners = {block: plan.type for plan in built.plans for block in plan.members.pattern_blocks}
     for block, owner in owners.items():
         for number, (text, assignment) in enumerate(block.patterns):
+            if (block, number) in built.keys.matched_in_ned or is_ours(assignment.expression.place.file):
+                continue
             key, kind = f"*.{text}", kind_of(text)
-            if (block, number) not in built.keys.matched_in_ned and not _could_match(
-                built.library, owner, key, kind
-            ):
+            if not _could_match(built.library, owner, key, kind):
                 yield f"{assignment.expression.place}: {_no_match(key, kind, built.library, owner)[2:]}"
 
 

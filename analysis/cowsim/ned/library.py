@@ -12,6 +12,7 @@ from cowsim import paths
 from cowsim.errors import InputError
 from cowsim.files import read_text
 from cowsim.ned.faults import Place, nearest
+from cowsim.ned.kept import is_ours, kept
 from cowsim.ned.ned_type import NedType
 from cowsim.ned.parser import parse_ned
 from cowsim.ned.patterns import matches
@@ -26,27 +27,38 @@ NED_PATH_VARIABLES = ("OMNETPP_NED_PATH", "NEDPATH")
 
 _BUILT_IN = Path(__file__).with_name("builtin.txt")
 _NEEDS_INET = "cowsim_inet"
-_NOISE = re.compile(rf"//[^\n]*|{STRING}")
-_OUTLINE = re.compile(
-    r"[{}]|\bpackage\s+([\w.]+)|\b(?:simple|network|module|channel)(?:interface)?\s+(\w+)([\w\s.,]*+)"
-)
+_NOISE = rf"//[^\n]*|{STRING}"
+_OUTLINE = r"[{}]|\bpackage\s+([\w.]+)|\b(?:simple|network|module|channel)(?:interface)?\s+(\w+)([\w\s.,]*+)"
+
+# A file's package, and for each of its types the words after `extends` and `like`.
+Outline = tuple[str, dict[str, set[str]]]
+
+
+def _outline(text: str) -> Outline:
+    package, headings, depth = "", {}, 0
+    for match in re.finditer(_OUTLINE, re.sub(_NOISE, " ", text)):
+        depth += (match[0] == "{") - (match[0] == "}")
+        if match[1] and depth == 0:
+            package = match[1]
+        elif match[2] and depth <= 0:
+            headings[match[2]] = set(re.findall(r"\w+", match[3]))
+    return package, headings
 
 
 class Source:
     """A NED file, and an outline of it that is far cheaper than parsing."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.text = read_text(path, LARGEST_NED_FILE)
-        self.package = ""
-        self.headings: dict[str, set[str]] = {}  # for each type, the words after `extends` and `like`
-        depth = 0
-        for match in _OUTLINE.finditer(_NOISE.sub(" ", self.text)):
-            depth += (match[0] == "{") - (match[0] == "}")
-            if match[1] and depth == 0:
-                self.package = match[1]
-            elif match[2] and depth <= 0:
-                self.headings[match[2]] = set(re.findall(r"\w+", match[3]))
+    def __init__(self, path: Path | str, outline: Outline | None = None) -> None:
+        self._file = path
+        self.package, self.headings = outline or _outline(self.text)
+
+    @cached_property
+    def path(self) -> Path:
+        return Path(self._file)
+
+    @cached_property
+    def text(self) -> str:
+        return read_text(self.path, LARGEST_NED_FILE)
 
     @cached_property
     def parsed(self) -> NedFile:
@@ -56,9 +68,19 @@ class Source:
         return f"{self.package}.{name}" if self.package else name
 
 
+_Files = tuple[tuple[str, Stamp], ...]
+
+
 @lru_cache(maxsize=2**12)
 def _source(path: str, _: Stamp) -> Source:
-    return Source(Path(path))
+    return Source(path)
+
+
+@lru_cache(maxsize=1)
+def _our_sources(files: _Files) -> dict[str, Source]:
+    """A run needs a third of our files, and with their outlines kept it opens no others."""
+    outlines = kept(paths.NED, files, lambda: {file: _outline(read_text(Path(file))) for file, _ in files})
+    return {file: Source(file, outline) for file, outline in outlines.items()}
 
 
 class Library:
@@ -164,11 +186,11 @@ class Library:
         """The names of the types that, by their outlines, may implement an interface."""
         if interface not in self._implementations:
             words, names = {interface.definition.name}, list[str]()
+            declared = [(source, *each) for source in self.sources for each in source.headings.items()]
             while added := [
                 (source.qualified(name), name)
-                for source in self.sources
-                for name, heading in source.headings.items()
-                if heading & words and source.qualified(name) not in names
+                for source, name, heading in declared
+                if not words.isdisjoint(heading) and source.qualified(name) not in names
             ]:
                 names += dict(added)
                 words.update(name for _, name in added)
@@ -237,8 +259,9 @@ def _ned_files(root: Path, with_subfolders: bool) -> Iterator[str]:
 
 
 @lru_cache(maxsize=16)
-def _library(files: tuple[tuple[str, Stamp], ...]) -> Library:
-    return Library(_source(*file) for file in files)
+def _library(files: _Files) -> Library:
+    ours = _our_sources(tuple(file for file in files if is_ours(file[0])))
+    return Library(ours.get(file[0]) or _source(*file) for file in files)
 
 
 def environment_ned_path() -> list[Path]:

@@ -1,6 +1,7 @@
 """Where what was read from a file is kept, and whether it still holds."""
 
 import os
+from functools import lru_cache
 from pathlib import Path
 
 Stamp = tuple[int, ...]
@@ -17,4 +18,9 @@ def stamp(path: Path | str) -> Stamp:
 
 def cache_folder() -> Path:
     """Raises a `RuntimeError` for a user without a home."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cowsim"
+    return _cache_folder(os.environ.get("XDG_CACHE_HOME"), os.environ.get("HOME"))
+
+
+@lru_cache(maxsize=1)
+def _cache_folder(chosen: str | None, _home: str | None) -> Path:
+    return Path(chosen or Path.home() / ".cache") / "cowsim"

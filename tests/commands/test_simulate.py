@@ -119,11 +119,19 @@ def test_both_kernels_give_the_same_point(cli):
     assert omnetpp == embedded
 
 
+def test_running_an_ini_file_imports_no_topology_and_no_fabric():
+    program = "import sys, cowsim.cli.run; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
+    assert "cowsim.campaign" in loaded
+    assert not loaded & {"cowsim.topology", "cowsim.cluster.fabrics", "cowsim.routing.survey"}
+
+
 def test_a_short_command_imports_nothing_heavy():
     program = f"""
 import atexit, sys
 from cowsim.cli import main
 heavy = {{"pandas", "numpy", "scipy", "matplotlib", "networkx", "distributed", "rich", "multiprocessing"}}
+heavy |= {{"decimal", "cowsim.topology.draft", "cowsim.routing.bound"}}
 atexit.register(lambda: print(sorted(heavy & set(sys.modules)), file=sys.stderr))
 import cowsim.cli.run, cowsim.cli.replay
 sys.argv = "cowsim simulate ring:3 {TINY} --json".split()

@@ -47,7 +47,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 def main() -> None:
     # Looking for garbage among fresh imports, and once more at the exit, is a tenth of a short command.
-    gc.set_threshold(20_000, 5, 5)
+    gc.set_threshold(250_000, 5, 5)
     atexit.register(gc.freeze)
     # Importing only the command asked for keeps pandas and matplotlib out of the short ones.
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)

@@ -28,7 +28,6 @@ def read(entry: Entry, meaning: Callable[[str], T]) -> T:
         raise entry.place.blame(fault, entry.key) from None
 
 
-@lru_cache(maxsize=64)
 def truth(text: str) -> bool:
     value = constant(text)
     return value in (1, "true") if value in (0, 1, "true", "false") else as_bool(value)

@@ -28,7 +28,7 @@ def _reader_version() -> bytes:
 
 
 def kept(source: Path, state: object, read: Callable[[], T]) -> T:
-    """What `read` gives. It is called only if the file or folder `source` has another state than last time."""
+    """What `read` gives. It is called only if the state of `source`, a file or folder, has changed."""
     name, origin = f"{source.stem}-{zlib.crc32(bytes(source)):08x}", (_reader_version(), str(source), state)
     # Whatever is wrong with a kept file, reading puts it right.
     with suppress(Exception), (cache_folder() / name).open("rb") as earlier:

@@ -1,7 +1,6 @@
 """String literals of NED and ini files, and tokens of the manifest."""
 
 import re
-from functools import lru_cache
 
 from cowsim.ned.faults import Fault
 
@@ -48,7 +47,6 @@ def unquote(text: str) -> str:
         raise Fault("a string is not UTF-8 text") from None
 
 
-@lru_cache(maxsize=2**12)
 def token(text: str) -> str:
     return text if _BARE_TOKEN.fullmatch(text) else f'"{text.translate(_TOKEN_ESCAPES)}"'
 

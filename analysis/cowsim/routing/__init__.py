@@ -1,9 +1,13 @@
 """Choosing a routing, analysing its routes, bounding any routing, and writing one's own."""
 
-from cowsim.routing.bound import lp_bound
-from cowsim.routing.custom import ITB, Algorithm, write_route_table
-from cowsim.routing.names import ROUTINGS, routing_name, routing_overrides
-from cowsim.routing.survey import PortUse, RouteAnalysis, analyse_routes
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from cowsim.routing.bound import lp_bound
+    from cowsim.routing.custom import ITB, Algorithm, write_route_table
+    from cowsim.routing.names import ROUTINGS, routing_name, routing_overrides
+    from cowsim.routing.survey import PortUse, RouteAnalysis, analyse_routes
 
 __all__ = [
     "ITB",
@@ -17,3 +21,11 @@ __all__ = [
     "routing_overrides",
     "write_route_table",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """Imported on first use: `cowsim run` needs only `names`, and the others bring all of `topology`."""
+    for part in ("names", "custom", "survey", "bound") if name in __all__ else ():
+        if hasattr(module := importlib.import_module(f"{__name__}.{part}"), name):
+            return getattr(module, name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,30 +1,20 @@
-"""From a generator, a file or a graph to a topology."""
+"""From a generator, a file or a graph to a topology. The readers are imported only when needed."""
 
-import importlib
 import logging
 import os
-import re
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cowsim.errors import InputError
-from cowsim.files import read_text
 from cowsim.topology.choices import Choices, ChosenSource
-from cowsim.topology.draft import Draft, warn
-from cowsim.topology.kernel import ask_kernel, read_wiring_text
+from cowsim.topology.kernel import ask_kernel
 from cowsim.topology.model import Topology
-from cowsim.topology.recognition import FORMATS, recognise
 
 if TYPE_CHECKING:
     import networkx as nx
 
 UNDERSTOOD = logging.getLogger("cowsim.understood")
 """Gets a line for each file read, at the level INFO."""
-
-_HOST_RECORD = re.compile(r"^[ \t]*host\s", re.MULTILINE | re.IGNORECASE)
-_WITH_SEVERAL_NETWORKS = ("ned", "slurm-yaml")
-_RATES_NAMED = 4
 
 
 def load_topology(
@@ -43,12 +33,17 @@ def load_topology(
     """
     choices = source.choices if isinstance(source, ChosenSource) else Choices(format, columns, network)
     if isinstance(source, str | os.PathLike) and os.path.lexists(source):
-        topology = _read_file(os.fspath(source), hosts_per_switch, choices)
+        from cowsim.topology.reading import read_file
+
+        topology, understood = read_file(os.fspath(source), hosts_per_switch, choices)
+        UNDERSTOOD.info("cowsim: read %s as %s", os.fspath(source), understood)
     else:
         topology = _without_file(source, hosts_per_switch)
         if choices.given():
             raise InputError(f"{choices.given()[0]} is for a file, and this is none", topology.source)
     if hosts_per_switch is not None and set(topology.hosts_on_switches()) != {hosts_per_switch}:
+        from cowsim.topology.draft import warn
+
         warn(topology.source, None, "it has its own hosts, so the number of hosts per switch is ignored")
     kept = topology.largest_component() if largest_component else topology
     if kept is not topology:
@@ -64,52 +59,9 @@ def _without_file(source: Any, hosts_per_switch: int | None) -> Topology:
         spec = str(os.fspath(source))
         generator = spec if hosts_per_switch is None else None
         return replace(ask_kernel(spec, hosts_per_switch), source=spec, generator=generator)
+    from cowsim.topology.draft import Draft
     from cowsim.topology.formats.attributes import read_networkx
 
     draft = Draft("the networkx graph")
     read_networkx(source, draft)
     return replace(draft.build(hosts_per_switch), source=draft.source)
-
-
-def _read_file(file: str, hosts_per_switch: int | None, choices: Choices) -> Topology:
-    text = read_text(Path(file))
-    draft = Draft(str(Path(file)), choices=choices)
-    name = _format_of(text, draft)
-    if name == "wiring":
-        topology, has_hosts = (
-            read_wiring_text(text, hosts_per_switch, draft.source),
-            bool(_HOST_RECORD.search(text)),
-        )
-    else:
-        importlib.import_module(f"cowsim.topology.formats.{name.replace('-', '_')}").read(text, draft)
-        topology = draft.build(hosts_per_switch)
-        has_hosts = any(device.is_host for device in draft.devices.values())
-    topology = replace(topology, source=str(file), format=name)
-    UNDERSTOOD.info("cowsim: read %s as %s: %s", file, FORMATS[name].title, _summary(topology, has_hosts))
-    return topology
-
-
-def _format_of(text: str, draft: Draft) -> str:
-    chosen, columns, network = draft.choices
-    if chosen is not None and chosen.lower() not in FORMATS:
-        raise InputError(f"--format must be one of {', '.join(FORMATS)}, not {chosen!r}")
-    name = chosen.lower() if chosen else "edgelist" if columns is not None else recognise(text, draft)
-    if columns is not None and name != "edgelist":
-        draft.refuse(f"--columns is for an edge list, not for {FORMATS[name].title}")
-    if network is not None and name not in _WITH_SEVERAL_NETWORKS:
-        draft.refuse(f"--network is for NED and Slurm's topology.yaml, not for {FORMATS[name].title}")
-    return name
-
-
-def _summary(topology: Topology, has_hosts: bool) -> str:
-    text = (
-        f"{len(topology.switches)} switch(es), {len(topology.links)} link(s), {len(topology.hosts)} host(s)"
-    )
-    if not has_hosts:
-        text += f" (it names none, so each switch gets {len(topology.hosts) // len(topology.switches)})"
-    if rates := topology.rates():
-        named = [f"{count} at {rate}" for rate, count in rates.most_common(_RATES_NAMED)]
-        unrated = len(topology.links) + len(topology.host_links) - rates.total()
-        named += ["..."] * (len(rates) > _RATES_NAMED) + [f"{unrated} without a rate"] * bool(unrated)
-        text += f"; cables: {', '.join(named)}"
-    return text

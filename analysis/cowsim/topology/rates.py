@@ -2,7 +2,6 @@
 
 import math
 import re
-from decimal import Decimal
 from typing import NamedTuple
 
 SLOWEST_GBPS, FASTEST_GBPS = 1e-6, 1e6
@@ -54,6 +53,8 @@ def parse_rate(text: str) -> Rate:
         return named_rate(int(named[1] or 4), named[2])
     gbps = math.nan
     if number := _NUMBER.fullmatch(word):
+        from decimal import Decimal  # most commands parse no rate
+
         gbps = float(Decimal(number[1]).scaleb(_POWERS[number[2] and number[2].lower()]))
     if not SLOWEST_GBPS <= gbps <= FASTEST_GBPS:
         raise ValueError(

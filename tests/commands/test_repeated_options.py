@@ -17,7 +17,6 @@ def test_a_repeated_option_is_named_with_the_value_that_counts(cli):
         ("netpipe absent --between 0 1 --between 2 3", "the last counts: 2 3"),
     ],
 )
-@pytest.mark.xfail(strict=True)
 def test_every_command_warns_but_not_of_options_that_may_be_repeated(cli, line, named):
     error = cli(line, status=2).err
     assert named in error

@@ -7,6 +7,7 @@ import sys
 
 import typer
 
+from cowsim.cli.repeats import WarningOfRepeats
 from cowsim.cli.topology_choices import with_topology_choices
 from cowsim.errors import CowsimError, system_error
 from cowsim.heartbeat import heartbeat
@@ -41,7 +42,7 @@ def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name)
         else:
-            app.command(name)(with_topology_choices(command))
+            app.command(name, cls=WarningOfRepeats)(with_topology_choices(command))
     return app
 
 

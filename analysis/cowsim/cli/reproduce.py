@@ -74,7 +74,7 @@ def command(
             for remark in (*study.plan.not_run, *study.gaps):
                 print(f"cowsim: {study.name}: {remark}", file=sys.stderr)
         with doing(lambda: "drawing the report"):
-            written = write_studies(gathered, out)
+            written = write_studies(gathered, out, jobs)
     (_print_json if json_output else _print_table)(gathered, written, out / "report.html")
     gathered.campaign.check()
 

@@ -12,6 +12,7 @@ from dataclasses import replace
 import pytest
 from distributed import Client
 
+from cowsim import api
 from cowsim.campaign import remote, run_campaign
 from cowsim.cluster.experiment import experiment, read_run
 from cowsim.cluster.searching import with_trials_made
@@ -19,6 +20,7 @@ from cowsim.errors import CowsimError, InputError
 from cowsim.kernels import Kernel
 from cowsim.resultfile import split
 from cowsim.studies import STUDIES, Request, load_study
+from cowsim.studies.hosts import fitting
 from support import cowsim_json
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -173,6 +175,21 @@ def test_app_runs_a_trace_and_its_baseline_on_workers(cluster, cli, tmp_path):
     before = tasks_run_by(cluster)
     assert cli(line, "--scheduler", cluster.address).json == cli(line).json
     assert tasks_run_by(cluster) - before == 3
+
+
+def test_compare_sends_searches_low_loads_and_curves_to_workers(cluster):
+    rough = {"seeds": 2, "messages": 200, "set": ["**.warmupFactor=10", "**.resolution=0.5"], "jobs": 1}
+    before = tasks_run_by(cluster)
+    found = api.compare("full:1", "UD", curves=True, scheduler=cluster.address, **rough)
+    assert tasks_run_by(cluster) - before == 2 + 1 + len(found.curves) == 12
+    assert found.summary.equals(api.compare("full:1", "UD", **rough).summary)
+
+
+def test_refit_sends_its_runs_to_workers(cluster, cli, monkeypatch):
+    monkeypatch.setattr(fitting, "_MOST_STEPS", 1)
+    before = tasks_run_by(cluster)
+    assert cli("refit elan4 --json --scheduler", cluster.address).json["constants"]
+    assert tasks_run_by(cluster) > before
 
 
 def test_workers_make_the_trials_of_one_search_side_by_side(cluster):

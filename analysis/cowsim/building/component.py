@@ -41,6 +41,9 @@ class Slot(NamedTuple):
     def place(self) -> Place:
         return self.choice.expression.place if self.choice else self.parameter.place
 
+    def with_unit(self, value: Plain) -> Value:
+        return Quantity(value, self.unit) if self.unit and not isinstance(value, str | bool) else value
+
 
 def _as_one_of(choices: list[str], value: Value) -> str:
     if as_string(value) not in choices:
@@ -79,6 +82,7 @@ class ComponentPlan:
         self.depth = depth
         self.slots: dict[str, Slot] = {}
         self.volatile: set[str] = set()
+        self.consulted: set[str] = set()  # the parameters on whose values something else depends
         for name, parameter, unit, convert, is_volatile in _declared(members):
             if is_volatile:
                 self.volatile.add(name)
@@ -195,10 +199,11 @@ class Component:
                 f"{self.type_name()} has no parameter {name} (text needs double quotes)"
                 + nearest(name, self.plan.slots)
             )
+        self.plan.consulted.add(name)
         value = self.values[name] if name in self.values else self.value(name)
         if isinstance(value, Program):
             raise Lacking(f"the use of the random parameter {name} in another expression")
-        return Quantity(value, slot.unit) if slot.unit and not isinstance(value, str | bool) else value
+        return slot.with_unit(value)
 
     def duration(self, name: str) -> int:
         """In picoseconds."""

@@ -30,6 +30,7 @@ def _condition(marked: Property) -> tuple[str, list[str]]:
 
 
 def _holds(module: Component, name: str, values: list[str]) -> bool:
+    module.plan.consulted.add(name)
     value = module.value(name)
     return str(value).lower() in values if values else bool(value)
 

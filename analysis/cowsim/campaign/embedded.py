@@ -4,17 +4,22 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cowsim.campaign.digests import cache_key, file_digests
 from cowsim.campaign.processes import ending, run_program
 from cowsim.campaign.records import Job
 from cowsim.campaign.tasks import PROGRESS, SCALARS, VECTORS, Mirror, Outcome, PlannedRun, Prepared, Task
 from cowsim.errors import CowsimError, DeadlockError, InputError
-from cowsim.ini.runs import list_runs
-from cowsim.manifest import resolve
+from cowsim.ini.runs import Run, list_runs
+from cowsim.manifest import Manifest, resolve
 from cowsim.paths import kernel_executable
 from cowsim.resultfile import quote, split
+
+if TYPE_CHECKING:
+    from cowsim.manifest.series import Series
 
 # With a literal start, unlike ^, these pass quickly over the millions of lines of a large network.
 _HEADER = re.compile(r"\nheader (.*)")
@@ -67,9 +72,20 @@ class EmbeddedTask(Task):
         )
 
 
+@lru_cache(maxsize=2)
+def _series(_name: bytes) -> "Series":
+    """Each worker keeps its own."""
+    from cowsim.manifest.series import Series
+
+    return Series()
+
+
 class EmbeddedRun(PlannedRun):
+    def resolve(self) -> Manifest:
+        return resolve(self.run, self.ned_path)
+
     def prepare(self) -> Prepared:
-        manifest = resolve(self.run, self.ned_path)
+        manifest = self.resolve()
         self.protect_inputs(manifest)
         executable = kernel_executable().absolute()
         inputs = file_digests([executable, *manifest.input_files])
@@ -84,9 +100,23 @@ class EmbeddedRun(PlannedRun):
         return Prepared(task, tuple(_HEADER.findall(manifest.text)), manifest.warnings)
 
 
+class _SweptRun(EmbeddedRun):
+    """One of several runs that were planned together, and have one name for their series."""
+
+    def __init__(self, job: Job, run: Run, ned_path: Sequence[Path], series: bytes) -> None:
+        super().__init__(job, run, ned_path)
+        self._series = series
+
+    def resolve(self) -> Manifest:
+        return _series(self._series).resolve(self.run, self.ned_path)
+
+
 def plan(job: Job, libraries: Sequence[Path], ned_path: Sequence[Path]) -> list[PlannedRun]:
     if libraries:
         raise InputError("the embedded kernel loads no libraries; use --kernel omnetpp", libraries[0])
     kernel_executable()
     runs = list_runs(job.ini, job.config, job.run_filter, job.overrides)
+    if len(runs) > 1:
+        series = os.urandom(16)
+        return [_SweptRun(job, run, ned_path, series) for run in runs]
     return [EmbeddedRun(job, run, ned_path) for run in runs]

@@ -48,6 +48,7 @@ class Settings:
         self.ini = load_ini(run.ini)
         sweep = sweep_of(self.ini, run.config, run.overrides)
         self.kinds = _kinds(sweep)
+        self.varying = [len(template.pieces) > 1 for template in sweep.templates]
         self._options: dict[str, Template] = {
             template.entry.key: template for template in reversed(sweep.templates) if template.entry.value
         }

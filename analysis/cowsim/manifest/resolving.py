@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cowsim.building.built import build_network
-from cowsim.building.component import Component
+from cowsim.building.component import Component, ComponentPlan
 from cowsim.building.unused import review_keys
 from cowsim.ini.runs import Run
 from cowsim.ini.settings import Settings
@@ -23,6 +24,17 @@ _FIRST_LINE = "cowsim-manifest 1\n"
 class Manifest:
     text: str
     model_text: str  # without the header and the origins: equal texts and input files give equal results
+    input_files: tuple[Path, ...]
+    output_files: tuple[Path, ...]
+    warnings: tuple[str, ...]
+
+
+class Network(NamedTuple):
+    """The parts of a manifest that come from building the modules."""
+
+    cycle: int
+    records: Sequence[tuple[str, str]]  # of the variants, each with its origin
+    structure: str
     input_files: tuple[Path, ...]
     output_files: tuple[Path, ...]
     warnings: tuple[str, ...]
@@ -51,9 +63,9 @@ def _cycle(network: Component) -> int:
     return next(iter(cycles), 1)
 
 
-def _option_records(settings: Settings, network: Component) -> str:
+def _option_records(settings: Settings, cycle: int) -> str:
     options = {
-        "cycle": _cycle(network),
+        "cycle": cycle,
         "sim-time-limit": settings.duration("sim-time-limit", LONGEST_RUN_DAYS),
         "warmup-period": settings.duration("warmup-period", LONGEST_DELAY_DAYS),
         "seed-set": settings.variables["seedset"],
@@ -76,21 +88,31 @@ def _without_collecting() -> Iterator[None]:
 
 
 @_without_collecting()
-def resolve(run: Run, ned_path: Sequence[Path] = ()) -> Manifest:
+def resolve_network(run: Run, ned_path: Sequence[Path]) -> tuple[Network, list[ComponentPlan]]:
     built = build_network(run, ned_path)
-    settings, network = built.settings, built.network
     variants = Variants()
-    structure = structure_records(network, variants)
-    options = _option_records(settings, network)
-    warnings = review_keys(built, tuple(ned_path))
+    structure = structure_records(built.network, variants)
+    cycle = _cycle(built.network)
+    warnings = tuple(review_keys(built, tuple(ned_path)))
+    files = tuple(variants.input_files), tuple(variants.output_files)
+    return Network(cycle, variants.records, structure, *files, warnings), built.plans
 
+
+def manifest_of(settings: Settings, network: Network) -> Manifest:
+    options = _option_records(settings, network.cycle)
     header = "".join(f"header {' '.join(map(token, line))}\n" for line in settings.header())
-    with_origins = "".join(f"{record}{origin}\n" for record, origin in variants.records)
-    without_origins = "".join(f"{record}\n" for record, _ in variants.records)
+    with_origins = "".join([f"{record}{origin}\n" for record, origin in network.records])
+    without_origins = "".join([f"{record}\n" for record, _ in network.records])
     return Manifest(
-        text=_FIRST_LINE + header + options + with_origins + structure,
-        model_text=_FIRST_LINE + options + without_origins + structure,
-        input_files=tuple(variants.input_files),
-        output_files=tuple(variants.output_files),
-        warnings=tuple(warnings),
+        text=_FIRST_LINE + header + options + with_origins + network.structure,
+        model_text=_FIRST_LINE + options + without_origins + network.structure,
+        input_files=network.input_files,
+        output_files=network.output_files,
+        warnings=network.warnings,
     )
+
+
+@_without_collecting()
+def resolve(run: Run, ned_path: Sequence[Path] = ()) -> Manifest:
+    network, _ = resolve_network(run, ned_path)
+    return manifest_of(Settings(run), network)

@@ -1,7 +1,7 @@
 """A variant is a type with its values and its recording: what equal modules and channels share."""
 
 import math
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -10,7 +10,7 @@ from cowsim.manifest.recording import Recording
 from cowsim.ned.faults import Place
 from cowsim.ned.quoting import literal, token
 from cowsim.ned.randomness import Program, expression_text
-from cowsim.ned.values import show
+from cowsim.ned.values import Number, show
 
 _MODEL_CLASS = "cowsim::opp::ModelModule"
 _PLAIN_CLASSES = ("", "cModule", "cIdealChannel", "cDelayChannel")
@@ -40,7 +40,7 @@ def _recorded(component: Component, name: str) -> str:
     slot = component.plan.slots[name]
     if name in component.plan.volatile and slot.choice and not slot.choice.expression.is_constant():
         return expression_text(slot.choice.expression.tree)
-    value = component.parameter(name)
+    value = slot.with_unit(component.values[name])
     # OMNeT++ leaves room for a unit after inf and nan.
     return show(value) + " " * (isinstance(value, float) and not math.isfinite(value))
 
@@ -48,6 +48,25 @@ def _recorded(component: Component, name: str) -> str:
 @lru_cache(maxsize=2**12)
 def _origin(place: Place) -> str:
     return f" {token(str(place))}"
+
+
+def _typed_number(kind: str, value: Number) -> str:
+    return f"{kind} {value!r}" if isinstance(value, float) else f"{kind} {show(value)}"
+
+
+def renumbered(records: Sequence[tuple[str, str]], slot: Slot, value: Number) -> list[tuple[str, str]]:
+    """The records with another finite number in all parameters that have the origin of `slot`."""
+    changed, names, wanted = list(records), set[str](), _origin(slot.place)
+    for index, (record, origin) in enumerate(records):
+        if origin == wanted:
+            names.add(name := record.split()[1])
+            changed[index] = (f"par {name} {_typed_number(slot.parameter.kind, value)}", origin)
+        elif names and record.startswith("record ") and (words := record.split(" ", 3))[1] in names:
+            words[2] = token(show(slot.with_unit(value)))
+            changed[index] = (" ".join(words), origin)
+        elif names and record.startswith("profile "):
+            names.clear()
+    return changed
 
 
 class Variants:
@@ -108,7 +127,7 @@ class Variants:
         if isinstance(value, Program):
             return f"random {token(value)}"
         if not isinstance(value, str):
-            return f"{kind} {value!r}" if isinstance(value, float) else f"{kind} {show(value)}"
+            return _typed_number(kind, value)
         for role, files in (("input", self.input_files), ("output", self.output_files)):
             if (f"{role}File", "") in properties:
                 text, is_path = component.file(name)

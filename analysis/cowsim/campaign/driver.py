@@ -43,7 +43,8 @@ def plan_runs(
 
 def _prepare(run: PlannedRun, store: Store) -> tuple[Prepared, bool, float]:
     start = time.thread_time()
-    prepared = run.prepare()
+    with doing(lambda: "resolving the network"):
+        prepared = run.prepare()
     seconds = time.thread_time() - start
     return prepared, store.holds(prepared.task.key), seconds
 

@@ -53,6 +53,7 @@ class EmbeddedTask(Task):
             return "\n" + " ".join(map(quote, (record, name, kind, path, origin)))
 
         (scratch / "manifest").write_text(_FILE_PARAMETER.sub(redirect, self.manifest), encoding="utf-8")
+        (scratch / PROGRESS).write_text("making the modules")
         arguments = ("run", "manifest", "--scalars", SCALARS, "--vectors", VECTORS)
         environment = {**_HUGE_PAGES, **os.environ, "COWSIM_PROGRESS_FILE": PROGRESS}
         done = run_program([mirror.place(self.executable), *arguments], scratch, environment)

@@ -17,6 +17,7 @@ from cowsim.cluster.fabrics import fabric_of
 from cowsim.cluster.settings import OPTION_OF_PARAMETER, Options
 from cowsim.cluster.tables import tables_as_routings, write_as_routing
 from cowsim.errors import InputError
+from cowsim.heartbeat import doing
 from cowsim.ini.description import (
     RunDescription,
     assignments_in,
@@ -63,7 +64,8 @@ class Experiment:
         fabric = fabric_of(options)
         hosts = options.get("hosts_per_switch")
         hosts = None if hosts is None else settings.whole_number("--hosts-per-switch", hosts, least=1)
-        self.network = load_topology(topology, hosts, options.get("largest_component", False))
+        with doing(lambda: "reading the topology"):
+            self.network = load_topology(topology, hosts, options.get("largest_component", False))
         self.fabric = fabric(options, self.network)
         self._warn_of_other_numbers()
         self._base = RunDescription(

@@ -44,11 +44,12 @@ def timed_rows(results: Results, scalar: str, config: str | None = None, **iterv
 def matching_runs(results: Results, config: str | None = None, **itervars: object) -> list[str]:
     runs = results.runs
     wanted = itervars if config is None else {"config": config, **itervars}
+    if not all(column in runs for column in wanted):
+        return []
+    names = runs["run"]
     for column, value in wanted.items():
-        if column not in runs:
-            return []
-        runs = runs[runs[column] == value]
-    return list(runs["run"])
+        names = names.where(runs[column] == value)
+    return list(names.dropna())
 
 
 def peak_mbps(curve: Sequence[Row]) -> float:

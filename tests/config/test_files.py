@@ -1,6 +1,7 @@
 """Where relative paths start, files as people save them, and what is kept between runs."""
 
 import os
+import random
 import subprocess
 import sys
 
@@ -10,7 +11,7 @@ from config.differential import write_files
 from config.projects import CLUSTER, records, resolve, value
 from cowsim import config
 from cowsim.config import grammar, parser
-from cowsim.ned.faults import Place
+from cowsim.ned.faults import Fault, Place
 
 READER = (
     'module Reader { string file @inputFile = default("default.txt"); string log @outputFile = default(""); }'
@@ -87,8 +88,40 @@ def test_literals_are_read_as_the_grammar_reads_them(text):
     assert repr(parser.parse_expression(text, Place()).tree) == repr(grammar.parse_tree(text))
 
 
+def test_arithmetic_is_read_as_the_grammar_reads_it():
+    def reading(parse, text):
+        try:
+            return repr(parse(text))
+        except Fault as fault:
+            return str(fault)
+
+    chance = random.Random(1)
+    numbers = ["0", "7", "12", "0.05", "6.25"] * 4 + [
+        "010",
+        "00",
+        "1.",
+        ".5",
+        "1..2",
+        "9" * 20,
+        "-3",
+        "()",
+        "1 2",
+    ]
+    operators = ["+", "-", "*", "/", " + ", " -", "- ", " * ", " / "] * 3 + ["**", "//", "--", "++", ""]
+
+    def expression(depth):
+        if depth == 0 or chance.random() < 0.2:
+            return chance.choice(numbers)
+        text = expression(depth - 1) + chance.choice(operators) + expression(depth - 1)
+        return f"({text})" if chance.random() < 0.3 else text
+
+    for text in (expression(chance.randint(1, 3)) for _ in range(500)):
+        ours = reading(lambda text: parser.parse_expression(text, Place()).tree, text)
+        assert ours == reading(grammar.parse_tree, text), text
+
+
 def test_our_own_types_are_kept_parsed_and_a_damaged_cache_does_no_harm(tmp_path):
-    ini = write_files(tmp_path, {"omnetpp.ini": CLUSTER})
+    ini = write_files(tmp_path, {"omnetpp.ini": CLUSTER + "**.source.load = 0.05 / (32 + 6) * 32\n"})
     script = (
         "import sys; from cowsim import config; manifest = config.resolve(config.list_runs(sys.argv[1])[0]);"
         "print('lark' in sys.modules, manifest.model_text, end='')"

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from pathlib import Path
 
+from cowsim.ned.kept import kept
+from cowsim.paths import KERNEL_NAME
+
 ABSENT = "absent"
 
 # File times are coarse: a file this young could change again without its times changing.
@@ -18,7 +21,9 @@ def _read_digest(path: Path) -> str:
 
 
 @lru_cache(maxsize=2**14)
-def _settled_digest(path: Path, _identity: tuple[int, ...]) -> str:
+def _settled_digest(path: Path, identity: tuple[int, ...]) -> str:
+    if path.name == KERNEL_NAME:  # megabytes, which every command would read
+        return kept(path, identity, lambda: _read_digest(path))
     return _read_digest(path)
 
 

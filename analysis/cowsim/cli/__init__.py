@@ -4,13 +4,13 @@ import atexit
 import gc
 import importlib
 import sys
+from typing import TYPE_CHECKING
 
-import typer
-
-from cowsim.cli.repeats import WarningOfRepeats
-from cowsim.cli.topology_choices import with_topology_choices
 from cowsim.errors import CowsimError, system_error
 from cowsim.heartbeat import heartbeat
+
+if TYPE_CHECKING:
+    import typer
 
 COMMANDS = (
     "reproduce",
@@ -30,7 +30,13 @@ COMMANDS = (
 )
 
 
-def build_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+def build_app(names: tuple[str, ...] = COMMANDS) -> "typer.Typer":
+    # Imported here, after `main` has quietened the garbage collector.
+    import typer
+
+    from cowsim.cli.repeats import WarningOfRepeats
+    from cowsim.cli.topology_choices import with_topology_choices
+
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
     @app.callback()

@@ -1,4 +1,4 @@
-"""Keeps what was read from our own NED files in the user's cache, from one command to the next."""
+"""Keeps what was read from our own files in the user's cache, from one command to the next."""
 
 import pickle
 import zlib

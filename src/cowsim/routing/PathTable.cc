@@ -78,19 +78,21 @@ std::size_t PathTable::firstTurn(int from, int to, int way) const
 
 void PathTable::lookUp(int source, int destination, Route& route) const
 {
-    const Attachment& start = *fabric->attachment(source, route.sourcePort);
+    const Attachment* sole = fabric->soleAttachment(source);
+    const Attachment& start = sole != nullptr ? *sole : *fabric->attachment(source, route.sourcePort);
     const Attachment& end = nearestPort(*fabric, start, destination, [&](const Attachment& port) {
         return path(start.at, port.at, 0).size();
     });
-    const int pair = end.rank * static_cast<int>(fabric->attachmentsAt(start.at).size()) + start.rank;
+    const bool hasParallels = fabric->hasParallels();
+    const int pair = ways == 1 && !hasParallels
+                         ? 0
+                         : end.rank * static_cast<int>(fabric->attachmentsAt(start.at).size()) + start.rank;
     const int way = ways == 1 ? 0 : pair % ways;
+    const std::size_t turn = hasParallels ? firstTurn(start.at, end.at, way) + pair / ways : 0;
     Random draws(itbKey ^
                  (static_cast<std::uint64_t>(source) << 32U | static_cast<std::uint64_t>(destination)));
     walk(start.at, path(start.at, end.at, way), [&](int id, Step step) {
-        const Channel& channel =
-            fabric->channel(fabric->hasParallels()
-                                ? fabric->parallelInTurn(id, firstTurn(start.at, end.at, way) + pair / ways)
-                                : id);
+        const Channel& channel = fabric->channel(hasParallels ? fabric->parallelInTurn(id, turn) : id);
         if (step.itb() != Itb::None) {
             const std::vector<Attachment>& hosts = fabric->attachmentsAt(channel.from);
             const ItbHost rule = step.itb() == Itb::AnyHost ? itbHost : ItbHost::OfLink;

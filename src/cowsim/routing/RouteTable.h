@@ -36,9 +36,9 @@ template <class Length>
 const Attachment& nearestPort(const RoutingGraph& fabric, const Attachment& start, int destination,
                               Length length)
 {
+    if (const Attachment* sole = fabric.soleAttachment(destination))
+        return *sole;
     const std::vector<Attachment>& ends = fabric.attachmentsOf(destination);
-    if (ends.size() == 1)
-        return ends.front();
     // Starting at a different port for each sender spreads the ties.
     const Attachment* nearest = &ends[(start.host + start.hostPort) % ends.size()];
     for (const Attachment& end : ends)

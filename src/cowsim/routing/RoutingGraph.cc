@@ -41,9 +41,11 @@ RoutingGraph::RoutingGraph(PortMap connected)
     channelStart.push_back(channelCount());
     for (Channel& link : channels)
         link.farLink = channels[channelAt(link.to, link.farPort)].link;
-    for (int host = 0; host < hostCount(); ++host)
+    for (int host = 0; host < hostCount(); ++host) {
         if (isActive(host))
             active.push_back(host);
+        sole.push_back(byHost[host].size() == 1 ? byHost[host].front() : Attachment{host, 0, -1});
+    }
     findRails();
     measureCapacities();
     bundleParallels();

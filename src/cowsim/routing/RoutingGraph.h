@@ -89,6 +89,8 @@ public:
 
     const std::vector<Attachment>& attachmentsAt(int at) const { return bySwitch[at]; }
     const std::vector<Attachment>& attachmentsOf(int host) const { return byHost[host]; }
+    /// Null unless the host has just one. Quicker than attachmentsOf(), as they lie side by side.
+    const Attachment* soleAttachment(int host) const { return sole[host].at < 0 ? nullptr : &sole[host]; }
     /// Null if that port of the host does not work.
     const Attachment* attachment(int host, int port) const
     {
@@ -133,6 +135,7 @@ private:
     std::vector<std::vector<int>> channelAtPort;
     std::vector<std::vector<Attachment>> bySwitch;
     std::vector<std::vector<Attachment>> byHost;
+    std::vector<Attachment> sole; ///< by host; at no switch if it has none or several
     std::vector<double> capacities;
     std::vector<Bundle> bundles;
     std::vector<int> bundleOf;

@@ -144,6 +144,7 @@ void Module::send(int port, Message message, Cycles after)
     const Link& cable = links[port];
     if (cable.peer == nullptr || after + cable.delay < 1)
         refuseSend(port);
+    loop.arrivalsMayInteract = true;
     loop.calendar.add(loop.now + after + cable.delay, cable.peer, cable.peerPort, message);
 }
 
@@ -151,6 +152,7 @@ void Module::schedule(Cycles at, Message message)
 {
     if (at < loop.firstOpenCycle)
         refuseTimer();
+    loop.arrivalsMayInteract = true;
     loop.calendar.add(at, model.get(), timerPort, message);
 }
 
@@ -174,6 +176,13 @@ void Module::emit(Signal signal, double value)
     if (signal.recorded && time >= loop.warmup)
         for (Recorder* const* recorder = &listeners[signal.id]; *recorder != nullptr; ++recorder)
             (*recorder)->collect(time, value);
+}
+
+Summary* Module::summaryOf(Signal signal)
+{
+    if (!signal.recorded || loop.now * cycle < loop.warmup || listeners[signal.id + 1] != nullptr)
+        return nullptr;
+    return listeners[signal.id]->soleSummary();
 }
 
 void Module::warn(const std::string& text)

@@ -53,20 +53,14 @@ public:
     Link link(int port) const override { return links.at(port); }
     void send(int port, Message message, Cycles after) override;
     void schedule(Cycles at, Message message) override;
-    void requestDecision() override
-    {
-        // Most decisions send, on a port that is not known yet.
-        if (loop.outgrowsCache)
-            for (std::size_t port = 0; port < std::min(links.size(), fewPorts);
-                 port += cacheLine / sizeof(Link))
-                __builtin_prefetch(&links[port]);
-        loop.requestDecision(model.get());
-    }
+    void requestDecision() override { loop.requestDecision(model.get()); }
     void requestObservation() override { loop.observers.push_back(model.get()); }
     void endRun(Outcome outcome, const std::string& report) override { loop.end(outcome, report); }
+    Agenda* agenda() const override { return &loop; }
 
     Signal signal(const char* signalName) override;
-    void emit(Signal signal, double value) override;
+    [[gnu::noinline]] void emit(Signal signal, double value) override;
+    Summary* summaryOf(Signal signal) override;
     void recordScalar(const std::string& scalar, double value, const char* unit) override;
     int declareVector(const std::string& vector, const char* unit) override;
     void recordVector(int vector, Cycles at, double value) override;
@@ -87,8 +81,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t fewPorts = 8;
-
     const Manifest::Parameter& parameter(const char* key) const;
     const std::string& fixedValue(const char* key) const;
     const Module* moduleAt(const std::string& modulePath) const;

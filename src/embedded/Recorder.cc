@@ -39,31 +39,31 @@ double Recorder::timeAverage(Picoseconds end) const
 
 double Recorder::deviation() const
 {
-    if (count < 2)
+    if (values.count < 2)
         return unknown;
     // Rounding would give equal values a spread.
-    if (least == most)
+    if (values.least == values.most)
         return 0;
-    const auto n = static_cast<double>(count);
-    return std::sqrt(std::max(0.0, (squares - sum * sum / n) / (n - 1)));
+    const auto n = static_cast<double>(values.count);
+    return std::sqrt(std::max(0.0, (values.squares - values.sum * values.sum / n) / (n - 1)));
 }
 
 double Recorder::summary(const std::string& recorder, Picoseconds end) const
 {
     if (recorder == "count")
-        return static_cast<double>(count);
+        return static_cast<double>(values.count);
     if (recorder == "sum")
-        return sum;
-    if (count == 0)
+        return values.sum;
+    if (values.count == 0)
         return unknown;
     if (recorder == "mean")
-        return sum / static_cast<double>(count);
+        return values.sum / static_cast<double>(values.count);
     if (recorder == "min")
-        return least;
+        return values.least;
     if (recorder == "max")
-        return most;
+        return values.most;
     if (recorder == "last")
-        return last;
+        return values.last;
     if (recorder == "timeavg")
         return timeAverage(end);
     throw InputError(module, "the embedded kernel has no recorder '" + recorder + "'; use --kernel omnetpp");
@@ -79,12 +79,12 @@ void Recorder::finish(Picoseconds end) const
                               {"stddev", deviation()},
                               {"min", summary("min", end)},
                               {"max", summary("max", end)},
-                              {"sum", sum},
-                              {"sqrsum", squares}},
+                              {"sum", values.sum},
+                              {"sqrsum", values.squares}},
                              result->attributes);
             if (result->recorder == "histogram")
-                for (const auto& [lowerEdge, values] : histogram->bins())
-                    writer.bin(lowerEdge, values);
+                for (const auto& [lowerEdge, count] : histogram->bins())
+                    writer.bin(lowerEdge, count);
         } else if (result->recorder != "vector")
             writer.scalar(module, result->name, summary(result->recorder, end), result->attributes);
     }

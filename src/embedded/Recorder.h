@@ -1,9 +1,9 @@
 #pragma once
 
+#include "cowsim/kernel/Summary.h"
 #include "embedded/Histogram.h"
 #include "embedded/ResultWriter.h"
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <memory>
@@ -21,6 +21,9 @@ public:
 
     void addResult(const Manifest::Statistic& statistic);
 
+    /// Null, unless collect() does no more than add to it.
+    Summary* soleSummary() { return hasVectors || hasTimeAverage || histogram ? nullptr : &values; }
+
     void collect(Picoseconds time, double value)
     {
         if (hasVectors)
@@ -31,19 +34,12 @@ public:
             return;
         if (histogram)
             histogram->add(value);
-        ++count;
-        last = value;
-        sum += value;
-        squares += value * value;
-        least = std::min(least, value);
-        most = std::max(most, value);
+        values.add(value);
     }
 
     void finish(Picoseconds end) const;
 
 private:
-    static constexpr double infinity = std::numeric_limits<double>::infinity();
-
     /// A value that holds until the next one. NaN stands for "no value", here and in all summaries.
     struct Level {
         double value = std::numeric_limits<double>::quiet_NaN();
@@ -67,12 +63,7 @@ private:
     void writeVectors(Picoseconds time, double value);
     double summary(const std::string& recorder, Picoseconds end) const;
 
-    std::int64_t count = 0;
-    double last = 0;
-    double sum = 0;
-    double squares = 0;
-    double least = infinity;
-    double most = -infinity;
+    Summary values;
     bool hasVectors = false;
     bool hasTimeAverage = false;
     std::unique_ptr<Histogram> histogram;

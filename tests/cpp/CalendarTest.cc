@@ -1,4 +1,5 @@
-#include "embedded/Calendar.h"
+#include "cowsim/kernel/Calendar.h"
+#include "cowsim/kernel/Random.h"
 
 #include <gtest/gtest.h>
 

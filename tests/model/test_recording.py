@@ -29,6 +29,23 @@ def run(tmp_path_factory):
     return results, packets, pd.read_csv(folder / "pairs.csv")
 
 
+@pytest.mark.parametrize("modes", ["+stats", "+stats,+vector"])
+@pytest.mark.parametrize("warmup_ns", [0, 100_000])
+def test_a_summary_is_that_of_the_packets_whatever_else_is_recorded(tmp_path, modes, warmup_ns):
+    results = run_lines(
+        tmp_path,
+        '*.monitor.typename = "DrainMonitor"',
+        '*.monitor.deliveryFile = "times.csv"',
+        f"*.monitor.latency.result-recording-modes = +count,+min,{modes}",
+        f"warmup-period = {warmup_ns}ns",
+        "**.stopTime = 500us",
+    )
+    times = pd.read_csv(tmp_path / "times.csv") * CYCLE_NS
+    latency = (times.delivered - times.injected)[times.delivered > warmup_ns]
+    found = monitor_of(results)[["latency:count", "latency:min", "latency:max"]]
+    assert list(found) == [len(latency), latency.min(), latency.max()]
+
+
 def test_each_host_records_what_it_sent_and_received(run):
     results, packets, _ = run
     received = packets.groupby("destination")

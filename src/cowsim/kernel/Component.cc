@@ -1,5 +1,6 @@
 #include "cowsim/kernel/Component.h"
 
+#include <limits>
 #include <sstream>
 
 namespace cowsim {
@@ -20,6 +21,19 @@ template <class Number> std::string outOfRange(Number value, Number least, Numbe
 void Component::refuse(const char* parameter, const std::string& cause) const
 {
     throw InputError(kernel->parameterOrigin(parameter), kernel->path() + "." + parameter + " " + cause);
+}
+
+Outlet Component::outletOf(int port) const
+{
+    Outlet outlet;
+    outlet.port = static_cast<std::int16_t>(port);
+    const Link link = kernel->link(port);
+    if (agenda != nullptr && link.delay >= 1 && link.delay <= std::numeric_limits<std::int32_t>::max()) {
+        outlet.peer = link.peer;
+        outlet.delay = static_cast<std::int32_t>(link.delay);
+        outlet.peerPort = static_cast<std::int16_t>(link.peerPort);
+    }
+    return outlet;
 }
 
 std::int64_t Component::intParameter(const char* name, std::int64_t least, std::int64_t most) const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cowsim/kernel/Agenda.h"
 #include "cowsim/kernel/Context.h"
 #include "cowsim/kernel/InputError.h"
 #include "cowsim/kernel/Random.h"
@@ -28,6 +29,14 @@ public:
     virtual void hear(const Component& teller, std::int64_t packet, const std::string& line) = 0;
 };
 
+/// What it takes to send on a port, for a component to keep beside the port's own state.
+struct Outlet {
+    Component* peer = nullptr; ///< null where the Context has to be asked
+    std::int32_t delay = 0;
+    std::int16_t port = 0;
+    std::int16_t peerPort = 0;
+};
+
 /// The behaviour of a simple module, the same under both kernels. A NED type names its class with
 /// @model, and COWSIM_MODEL registers the class.
 class Component {
@@ -51,7 +60,7 @@ public:
 
     void tellTo(StoryListener& itsListener)
     {
-        listener = &itsListener;
+        kernel->listener = &itsListener;
         telling = true;
     }
 
@@ -59,6 +68,7 @@ public:
     void bind(Context& context)
     {
         kernel = &context;
+        agenda = context.agenda();
         telling = context.logs();
     }
     void runDecision(Cycles now)
@@ -74,10 +84,44 @@ protected:
     /// Has decide() called once, after all the arrivals of this cycle.
     void touch()
     {
-        if (!touched) {
-            touched = true;
+        if (touched)
+            return;
+        touched = true;
+        if (agenda != nullptr)
+            agenda->requestDecision(this);
+        else
             kernel->requestDecision();
-        }
+    }
+
+    /// From Stage::Configure on.
+    Outlet outletOf(int port) const;
+
+    // The next three are quicker forms of context().send(), context().schedule() and touch(). They are for
+    // models whose receive() changes no other component.
+
+    [[gnu::always_inline]] void sendOn(const Outlet& outlet, const Message& message, Cycles after) const
+    {
+        if (outlet.peer != nullptr)
+            agenda->calendar.add(agenda->now + after + outlet.delay, outlet.peer, outlet.peerPort, message);
+        else
+            kernel->send(outlet.port, message, after);
+    }
+
+    [[gnu::always_inline]] void startTimer(Cycles at, const Message& message)
+    {
+        if (agenda != nullptr && at >= agenda->firstOpenCycle)
+            agenda->calendar.add(at, this, timerPort, message);
+        else
+            kernel->schedule(at, message);
+    }
+
+    /// The last step of receive(). It decides at once if nothing else in this cycle can bear on the decision.
+    void decideSoon(Cycles now)
+    {
+        if (agenda != nullptr && agenda->mayDecideAtOnce)
+            decide(now);
+        else
+            touch();
     }
 
     void emit(Signal signal, double value) const
@@ -130,12 +174,12 @@ private:
     {
         const std::string text = line();
         kernel->log(level, text);
-        if (listener != nullptr)
-            listener->hear(*this, packet, text);
+        if (kernel->listener != nullptr)
+            kernel->listener->hear(*this, packet, text);
     }
 
-    StoryListener* listener = nullptr;
     Context* kernel = nullptr;
+    embedded::Agenda* agenda = nullptr;
     bool touched = false;
     bool telling = false;
 };

@@ -12,6 +12,11 @@ namespace cowsim {
 
 class Component;
 class Random;
+class StoryListener;
+struct Summary;
+namespace embedded {
+struct Agenda;
+}
 
 /// Evaluates a volatile parameter, in its @unit, with random numbers from the caller's stream.
 using RandomValue = std::function<double(Random& stream)>;
@@ -87,8 +92,14 @@ public:
     /// Ends the run when the current call returns; finish() follows. A report is shown to the user.
     virtual void endRun(Outcome outcome, const std::string& report) = 0;
 
+    /// Null, unless the kernel lets the component add its own events and decisions.
+    virtual embedded::Agenda* agenda() const { return nullptr; }
+
     virtual Signal signal(const char* name) = 0;
     virtual void emit(Signal signal, double value) = 0;
+    /// Null, unless all that emit() does from now on is to add to this, which the component may then do
+    /// itself.
+    virtual Summary* summaryOf(Signal /*signal*/) { return nullptr; }
     /// `unit` may be empty.
     virtual void recordScalar(const std::string& name, double value, const char* unit) = 0;
     /// A vector whose name NED cannot declare, such as one for each port. Gives its number.
@@ -110,6 +121,11 @@ public:
                                const std::string& value) = 0;
     /// Sets a display string argument of the cable that leaves a port.
     virtual void displayLink(int port, const char* tag, int argument, const std::string& value) = 0;
+
+private:
+    friend class Component;
+
+    StoryListener* listener = nullptr; ///< the component's, kept out of its busiest cache line
 };
 
 } // namespace cowsim

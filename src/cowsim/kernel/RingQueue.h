@@ -24,7 +24,7 @@ public:
     }
 
 private:
-    void grow()
+    [[gnu::noinline]] void grow()
     {
         std::vector<T> larger(items.empty() ? 2 : 2 * items.size());
         const std::uint32_t count = size();

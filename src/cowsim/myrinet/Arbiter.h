@@ -17,6 +17,9 @@ public:
     virtual std::size_t grant(int output, const std::vector<int>& inputs) = 0;
     /// The common case of grant(), with one input.
     virtual void grantAlone(int output, int input) { grant(output, {input}); }
+    /// Whether all that it keeps of an output is the last winner. The switch then spares it the grants that
+    /// nobody contests, and tells it only the last through grantAlone(), just before a contested one.
+    virtual bool keepsOnlyLastWinner() const { return false; }
 };
 
 } // namespace cowsim

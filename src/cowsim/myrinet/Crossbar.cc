@@ -24,6 +24,7 @@ void Crossbar::initialize(Stage stage)
     else if (stage == Stage::Discover) {
         sizeBuffers();
         arbiter = &find<Arbiter>("^.arbiter", "an arbiter");
+        arbiterHearsAll = !arbiter->keepsOnlyLastWinner();
         restart();
     }
 }
@@ -39,6 +40,8 @@ void Crossbar::configure()
     const int ports = checkedPortCount(context());
     inputs.resize(ports);
     outputs.resize(ports);
+    for (int port = 0; port < ports; ++port)
+        outputs[port].outlet = outletOf(port);
     if (context().hasDisplay())
         for (int port = 0; port < ports; ++port)
             context().watch("input" + std::to_string(port), [this, port] { return describeInput(port); });
@@ -50,14 +53,15 @@ void Crossbar::sizeBuffers()
     const Cycles least = intParameter("minimumSlackBuffer", 0, largestBuffer);
     for (int port = 0; port < static_cast<int>(inputs.size()); ++port) {
         Input& input = inputs[port];
-        input.cableDelay = incomingDelay(context(), port);
-        const Cycles peak = marks.stop + input.cableDelay + context().link(port).delay;
+        const Cycles cableDelay = incomingDelay(context(), port);
+        const Cycles peak = marks.stop + cableDelay + context().link(port).delay;
         if (peak > largestBuffer)
             throw InputError(context().path(), "the cable on port " + std::to_string(port) +
                                                    " needs a slack buffer over the limit of 256 MiB");
         if (given != 0 && given < peak)
             refuse("slackBuffer", "would overflow: port " + std::to_string(port) + " needs " +
                                       std::to_string(peak) + " B, the STOP mark + 2 x the cable delay");
+        input.cableDelay = static_cast<std::int32_t>(cableDelay);
         input.capacity = static_cast<Flits>(given != 0 ? given : std::max(least, peak));
     }
 }
@@ -65,6 +69,8 @@ void Crossbar::sizeBuffers()
 void Crossbar::restart()
 {
     arbiter->reset(static_cast<int>(outputs.size()));
+    for (Output& output : outputs)
+        output.owner = nobody;
 }
 
 void Crossbar::receive(Cycles now, int port, const Message& message)
@@ -72,43 +78,51 @@ void Crossbar::receive(Cycles now, int port, const Message& message)
     if (port == timerPort) {
         if (inputs[message.value].wake != now)
             return;
-        markInputDue(message.value);
-    } else if (message.kind == Head) {
-        auto* packet = static_cast<Packet*>(message.payload);
+        dueInputs.insert(message.value);
+    } else if (message.kind == Head && heldInput == nobody && !isTelling()) {
+        heldInput = static_cast<PortNumber>(port);
+        heldWorm = wormOf(message);
         // These can come from memory while the cycle's other events arrive.
         __builtin_prefetch(&inputs[port]);
-        __builtin_prefetch(arbiter);
-        const Worm worm{packet, message.value, packet->leadingFlit(message.value)};
-        __builtin_prefetch(&outputs[worm.output]);
+        __builtin_prefetch(&outputs[heldWorm.output]);
+    } else
+        return latch(now, port, message);
+    decideSoon(now);
+}
+
+inline Crossbar::Worm Crossbar::wormOf(const Message& head)
+{
+    auto* packet = static_cast<Packet*>(head.payload);
+    return {packet, head.value, packet->leadingFlit(head.value)};
+}
+
+[[gnu::flatten]] void Crossbar::latch(Cycles now, int port, const Message& message)
+{
+    if (message.kind == Head) {
         if (isTelling())
-            tellArrival(now, port, worm);
-        if (heldInput != nobody)
-            latchHead(now, port, worm);
-        else {
-            heldInput = port;
-            heldWorm = worm;
-        }
+            tellArrival(now, port, wormOf(message));
+        latchHead(now, port, wormOf(message));
     } else if (message.kind == Stop || message.kind == Go)
         setStopped(now, port, message.kind == Stop);
     else {
         catchUp(inputs[port], now);
         inputs[port].buffer.arrivalsPaused = message.kind == Pause;
-        markInputDue(port);
+        dueInputs.insert(port);
     }
-    touch();
+    decideSoon(now);
 }
 
-void Crossbar::latchHead(Cycles now, int port, const Worm& worm)
+inline void Crossbar::latchHead(Cycles now, int port, const Worm& worm)
 {
     Input& input = inputs[port];
     catchUp(input, now);
     assert(input.buffer.toArrive == 0);
     input.worms.push(worm);
     input.buffer.toArrive = worm.length;
-    markInputDue(port);
+    dueInputs.insert(port);
 }
 
-void Crossbar::setStopped(Cycles now, int port, bool stopped)
+inline void Crossbar::setStopped(Cycles now, int port, bool stopped)
 {
     Output& output = outputs[port];
     output.stopped = stopped;
@@ -116,101 +130,65 @@ void Crossbar::setStopped(Cycles now, int port, bool stopped)
         output.meter.stopArrived(now);
     else
         output.meter.goArrived(now);
-    if (output.owner != nobody)
-        markInputDue(output.owner);
+    if (output.isHeld(now))
+        dueInputs.insert(output.owner);
 }
 
-/// A tail that nobody waits for has no event, so this is also where its output is found to be free.
 inline void Crossbar::catchUp(Input& input, Cycles now)
 {
-    if (input.buffer.synced > now)
-        return;
-    input.buffer.advanceTo(now);
-    if (input.phase == Phase::Connected && input.buffer.toSend == 0) {
-        input.phase = Phase::Idle;
-        Output& output = outputs[input.output];
-        output.owner = nobody;
-        if (!output.requests.empty())
-            markOutputDue(input.output);
-    }
-}
-
-inline void Crossbar::markInputDue(int port)
-{
-    if (!inputs[port].due) {
-        inputs[port].due = true;
-        dueInputs.push_back(port);
-    }
-}
-
-inline void Crossbar::markOutputDue(int port)
-{
-    if (!outputs[port].due) {
-        outputs[port].due = true;
-        dueOutputs.push_back(port);
-    }
+    if (input.buffer.synced < now)
+        input.buffer.advanceTo(now);
 }
 
 void Crossbar::decide(Cycles now)
 {
-    const int held = std::exchange(heldInput, nobody);
-    if (held != nobody) {
-        if (dueInputs.empty() && grantAtOnce(now, held, heldWorm))
-            return;
-        latchHead(now, held, heldWorm);
-    }
-    runDuePorts(now);
+    if (heldInput != nobody && dueInputs.empty() && isClear(now, inputs[heldInput], outputs[heldWorm.output]))
+        passHead(now);
+    else
+        runDuePorts(now);
+}
+
+inline bool Crossbar::isClear(Cycles now, const Input& input, const Output& output)
+{
+    return input.worms.empty() && std::max(input.buffer.freeAt(), output.freeAt) <= now;
 }
 
 /// The common cycle: a head, and nothing else, meets an empty input and a free output. No input waits
 /// for an output that is found free here, or its owner would have woken in this cycle.
-inline bool Crossbar::grantAtOnce(Cycles now, int port, const Worm& worm)
+[[gnu::flatten]] void Crossbar::passHead(Cycles now)
 {
+    const int port = std::exchange(heldInput, nobody);
+    const Worm worm = heldWorm;
     Input& input = inputs[port];
     Output& output = outputs[worm.output];
-    catchUp(input, now);
-    if (input.phase != Phase::Idle || input.buffer.fill > 0)
-        return false;
-    if (output.owner != nobody)
-        catchUp(inputs[output.owner], now);
-    if (output.owner != nobody)
-        return false;
-    assert(output.requests.empty() && !input.buffer.arrivalsPaused && !input.buffer.saidStop);
-    input.buffer.synced = now + 1;
-    input.buffer.toArrive = worm.length - 1;
-    input.output = worm.output;
-    arbiter->grantAlone(worm.output, port);
+    assert(output.firstRequest == nobody && !input.buffer.arrivalsPaused && !input.buffer.saidStop);
+    if (arbiterHearsAll)
+        arbiter->grantAlone(worm.output, port);
+    SlackBuffer& buffer = input.buffer;
+    buffer = {now + 1, now + routingDelay, 0, worm.length - 1, worm.length - 1};
+    output.freeAt = buffer.freeAt();
+    const Cycles wake = buffer.nextSymbol(marks, output.stopped);
     connect(now, port, worm);
-    setWake(port, input.buffer.nextSymbol(marks, output.stopped));
-    return true;
+    setWake(port, wake);
 }
 
-void Crossbar::runDuePorts(Cycles now)
+[[gnu::flatten]] void Crossbar::runDuePorts(Cycles now)
 {
-    if (dueInputs.size() > 1)
-        std::sort(dueInputs.begin(), dueInputs.end());
-    for (const int port : dueInputs)
-        runCycle(now, port);
+    if (heldInput != nobody)
+        latchHead(now, std::exchange(heldInput, nobody), heldWorm);
+    PortSet dueOutputs;
+    dueInputs.forEach([&](int port) { runCycle(now, port, dueOutputs); });
     // A grant takes effect a routing delay later, so it may follow this cycle's forwarding.
-    if (dueOutputs.size() > 1)
-        std::sort(dueOutputs.begin(), dueOutputs.end());
-    for (const int port : dueOutputs) {
-        arbitrate(now, port);
-        outputs[port].due = false;
-    }
-    for (const int port : dueInputs) {
-        inputs[port].due = false;
-        scheduleWake(port);
-    }
-    dueInputs.clear();
-    dueOutputs.clear();
+    dueOutputs.forEach([this, now](int port) { arbitrate(now, port); });
+    dueInputs.forEach([this](int port) { scheduleWake(port); });
+    dueInputs = {};
 }
 
-inline void Crossbar::runCycle(Cycles now, int port)
+inline void Crossbar::runCycle(Cycles now, int port, PortSet& dueOutputs)
 {
     Input& input = inputs[port];
     SlackBuffer& buffer = input.buffer;
-    catchUp(input, now);
+    buffer.advanceTo(now);
     buffer.synced = now + 1;
 
     if (buffer.arriving() > 0) {
@@ -218,17 +196,21 @@ inline void Crossbar::runCycle(Cycles now, int port)
         ++buffer.fill;
     }
 
+    if (input.phase == Phase::Connected && buffer.toSend == 0) {
+        input.phase = Phase::Idle;
+        if (outputs[input.output].firstRequest != nobody)
+            dueOutputs.insert(input.output);
+    }
     if (input.phase == Phase::Idle && buffer.fill > 0) {
         --buffer.fill;
-        input.phase = Phase::Requesting;
-        input.output = input.worms.front().output;
-        outputs[input.output].requests.push_back(port);
-        markOutputDue(input.output);
+        request(port);
+        dueOutputs.insert(input.output);
     } else if (input.phase == Phase::Connected && now >= buffer.ready) {
-        const bool sends = buffer.fill > 0 && !outputs[input.output].stopped;
+        const Output& output = outputs[input.output];
+        const bool sends = buffer.fill > 0 && !output.stopped;
         if (sends == buffer.saidPause) {
             buffer.saidPause = !sends;
-            context().send(input.output, {sends ? Resume : Pause}, 0);
+            sendOn(output.outlet, {sends ? Resume : Pause}, 0);
             if (isTelling())
                 tellPause(input.output, !sends);
         }
@@ -242,40 +224,75 @@ inline void Crossbar::runCycle(Cycles now, int port)
     if (buffer.saidStop ? buffer.fill < marks.go : buffer.fill > marks.stop) {
         buffer.saidStop = !buffer.saidStop;
         input.stopSaidAt = now;
-        context().send(port, {buffer.saidStop ? Stop : Go}, 0);
+        sendOn(outputs[port].outlet, {buffer.saidStop ? Stop : Go}, 0);
     }
+}
+
+inline void Crossbar::request(int port)
+{
+    Input& input = inputs[port];
+    input.phase = Phase::Requesting;
+    input.output = static_cast<PortNumber>(input.worms.front().output);
+    input.nextRequest = nobody;
+    Output& output = outputs[input.output];
+    PortNumber& end =
+        output.firstRequest == nobody ? output.firstRequest : inputs[output.lastRequest].nextRequest;
+    end = output.lastRequest = static_cast<PortNumber>(port);
 }
 
 inline void Crossbar::arbitrate(Cycles now, int port)
 {
     Output& output = outputs[port];
-    if (output.owner != nobody)
-        catchUp(inputs[output.owner], now);
-    if (output.owner == nobody) {
-        const auto winner =
-            output.requests.begin() + static_cast<std::ptrdiff_t>(arbiter->grant(port, output.requests));
-        RingQueue<Worm>& worms = inputs[*winner].worms;
-        connect(now, *winner, worms.front());
-        worms.pop();
-        output.requests.erase(winner);
+    if (!output.isHeld(now)) {
+        const int winner = takeWinner(port);
+        Input& input = inputs[winner];
+        const Worm worm = input.worms.front();
+        input.worms.pop();
+        input.buffer.ready = now + routingDelay;
+        input.buffer.toSend = worm.length - 1;
+        connect(now, winner, worm);
     }
     if (isTelling())
         tellWaits(port);
-    if (!inputs[output.owner].due)
+    if (!dueInputs.contains(output.owner))
         scheduleWake(output.owner);
+}
+
+/// Takes one input off an output's list of requests.
+inline int Crossbar::takeWinner(int port)
+{
+    Output& output = outputs[port];
+    if (output.firstRequest != output.lastRequest || arbiterHearsAll)
+        return askArbiter(port);
+    return std::exchange(output.firstRequest, nobody);
+}
+
+int Crossbar::askArbiter(int port)
+{
+    Output& output = outputs[port];
+    contest.clear();
+    for (int input = output.firstRequest; input != nobody; input = inputs[input].nextRequest)
+        contest.push_back(input);
+    if (!arbiterHearsAll && output.owner != nobody)
+        arbiter->grantAlone(port, output.owner);
+    const std::size_t place = arbiter->grant(port, contest);
+    const int winner = contest[place];
+    (place == 0 ? output.firstRequest : inputs[contest[place - 1]].nextRequest) = inputs[winner].nextRequest;
+    if (place > 0 && winner == output.lastRequest)
+        output.lastRequest = static_cast<PortNumber>(contest[place - 1]);
+    return winner;
 }
 
 inline void Crossbar::connect(Cycles now, int port, const Worm& worm)
 {
     Input& input = inputs[port];
     Output& output = outputs[worm.output];
-    output.owner = port;
+    output.owner = static_cast<PortNumber>(port);
+    input.output = static_cast<PortNumber>(worm.output);
     input.phase = Phase::Connected;
-    input.buffer.ready = now + routingDelay;
-    input.buffer.toSend = worm.length - 1;
     worm.packet->wireCycles += input.cableDelay + routingDelay;
-    output.meter.packetStarted(input.buffer.toSend);
-    context().send(worm.output, {Head, input.buffer.toSend, worm.packet}, routingDelay);
+    output.meter.packetStarted(worm.length - 1);
+    sendOn(output.outlet, {Head, worm.length - 1, worm.packet}, routingDelay);
     if (isTelling())
         tellGrant(now, port, worm);
     outputGranted(now, port, worm.output, *worm.packet);
@@ -284,10 +301,13 @@ inline void Crossbar::connect(Cycles now, int port, const Worm& worm)
 inline void Crossbar::scheduleWake(int port)
 {
     Input& input = inputs[port];
-    const Output& output = outputs[input.output];
+    Output& output = outputs[input.output];
     Cycles wake = input.buffer.nextSymbol(marks, output.stopped);
-    if (input.phase == Phase::Connected && !(input.worms.empty() && output.requests.empty()))
-        wake = std::min(wake, input.buffer.freeAt());
+    if (input.phase == Phase::Connected) {
+        output.freeAt = input.buffer.freeAt();
+        if (!input.worms.empty() || output.firstRequest != nobody)
+            wake = std::min(wake, output.freeAt);
+    }
     setWake(port, wake);
 }
 
@@ -297,7 +317,7 @@ inline void Crossbar::setWake(int port, Cycles wake)
     if (wake != input.wake) {
         input.wake = wake;
         if (wake != never)
-            context().schedule(wake, {0, port});
+            startTimer(wake, {0, port});
     }
 }
 
@@ -307,7 +327,7 @@ std::optional<Crossbar::Blocker> Crossbar::blockedBy(int port, Cycles now) const
     const Output& output = outputs[input.output];
     if (input.phase == Phase::Requesting)
         return Blocker{this, output.owner, false};
-    if (input.buffer.toSend == 0 || !output.stopped)
+    if (input.buffer.freeAt() <= now + 1 || !output.stopped)
         return std::nullopt;
     const Link link = context().link(input.output);
     const auto* next = dynamic_cast<const Crossbar*>(link.peer);
@@ -322,7 +342,7 @@ std::optional<Crossbar::Blocker> Crossbar::blockedBy(int port, Cycles now) const
 
 Flits Crossbar::unsentAfter(const Output& output, Cycles now) const
 {
-    if (output.owner == nobody)
+    if (!output.isHeld(now))
         return 0;
     const SlackBuffer& buffer = inputs[output.owner].buffer;
     return buffer.toSend - buffer.sentBefore(now + 1);

@@ -2,6 +2,7 @@
 
 #include "cowsim/kernel/RingQueue.h"
 #include "cowsim/myrinet/Arbiter.h"
+#include "cowsim/myrinet/PortSet.h"
 #include "cowsim/myrinet/SlackBuffer.h"
 #include "cowsim/net/LinkMeter.h"
 #include "cowsim/net/Measured.h"
@@ -45,7 +46,8 @@ protected:
     virtual void outputGranted(Cycles /*now*/, int /*input*/, int /*output*/, const Packet& /*packet*/) {}
 
 private:
-    static constexpr int nobody = -1;
+    using PortNumber = std::int16_t;
+    static constexpr PortNumber nobody = -1;
 
     struct Worm {
         Packet* packet = nullptr;
@@ -58,21 +60,26 @@ private:
     struct alignas(cacheLine) Input {
         SlackBuffer buffer;
         Cycles wake = never;
-        Cycles cableDelay = 0;
-        int output = 0;
+        std::int32_t cableDelay = 0;
+        PortNumber output = 0;
+        PortNumber nextRequest = nobody; ///< for the same output
         Phase phase = Phase::Idle;
-        bool due = false;
         RingQueue<Worm> worms; ///< those not yet granted an output
         Cycles stopSaidAt = 0;
         Flits capacity = 0;
     };
 
+    /// A tail that nobody waits for has no event, so nothing frees an output: its time runs out.
     struct alignas(cacheLine) Output {
-        int owner = nobody;
+        Cycles freeAt = -1;        ///< as its owner's buffer last said
+        PortNumber owner = nobody; ///< or the last one
+        PortNumber firstRequest = nobody;
+        PortNumber lastRequest = nobody;
         bool stopped = false;
-        bool due = false;
+        Outlet outlet;
         LinkMeter meter;
-        std::vector<int> requests;
+
+        bool isHeld(Cycles now) const { return freeAt > now; }
     };
 
     /// The packets at a port, by their ids.
@@ -84,15 +91,19 @@ private:
 
     void configure();
     void sizeBuffers();
+    static Worm wormOf(const Message& head);
+    [[gnu::noinline]] void latch(Cycles now, int port, const Message& message);
     void setStopped(Cycles now, int port, bool stopped);
-    void catchUp(Input& input, Cycles now);
-    void markInputDue(int port);
-    void markOutputDue(int port);
+    static void catchUp(Input& input, Cycles now);
     void latchHead(Cycles now, int port, const Worm& worm);
-    bool grantAtOnce(Cycles now, int port, const Worm& worm);
-    void runDuePorts(Cycles now);
-    void runCycle(Cycles now, int port);
+    static bool isClear(Cycles now, const Input& input, const Output& output);
+    [[gnu::noinline]] void passHead(Cycles now);
+    [[gnu::noinline]] void runDuePorts(Cycles now);
+    void runCycle(Cycles now, int port, PortSet& dueOutputs);
+    void request(int port);
     void arbitrate(Cycles now, int port);
+    int takeWinner(int port);
+    [[gnu::noinline]] int askArbiter(int port);
     void connect(Cycles now, int port, const Worm& worm);
     void scheduleWake(int port);
     void setWake(int port, Cycles wake);
@@ -104,15 +115,16 @@ private:
     [[gnu::cold]] void tellGrant(Cycles now, int port, const Worm& worm);
     [[gnu::cold]] void tellPause(int port, bool paused);
 
-    int heldInput = nobody; ///< of this cycle's first head, which is latched only if it has to be
+    bool arbiterHearsAll = true;
+    PortNumber heldInput = nobody; ///< of this cycle's first head, which is latched only if it has to be
+    FlowMarks marks;
+    Cycles routingDelay = 0;
     Worm heldWorm;
+    PortSet dueInputs;
     std::vector<Input> inputs;
     std::vector<Output> outputs;
     Arbiter* arbiter = nullptr;
-    Cycles routingDelay = 0;
-    FlowMarks marks;
-    std::vector<int> dueInputs;
-    std::vector<int> dueOutputs;
+    std::vector<int> contest; ///< kept for its memory
     Cycles windowStart = 0;
     std::vector<PortStory> stories; ///< empty unless somebody listens
 };

@@ -37,7 +37,7 @@ void Crossbar::tellArrival(Cycles now, int port, const Worm& worm)
 void Crossbar::tellWaits(int port)
 {
     const std::int64_t holder = storyOf(port).holder;
-    for (const int input : outputs[port].requests) {
+    for (int input = outputs[port].firstRequest; input != nobody; input = inputs[input].nextRequest) {
         const std::int64_t id = inputs[input].worms.front().packet->id;
         if (std::exchange(storyOf(input).waitsFor, holder) != holder)
             tell(LogLevel::Detail, id, [&] {

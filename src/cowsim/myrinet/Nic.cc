@@ -31,6 +31,7 @@ void Nic::initialize(Stage stage)
         trailer = static_cast<Flits>(intParameter("trailerBytes", 1, 65536));
         delayFromCreation = context().boolParameter("delayFromCreation");
         ports.resize(checkedPortCount(context()));
+        hasOnePort = ports.size() == 1;
         firmware = &find<Firmware>("^.firmware", "firmware");
         firmware->servePorts(context().portCount());
     } else if (stage == Stage::Prepare) {
@@ -38,6 +39,7 @@ void Nic::initialize(Stage stage)
         for (int index = 0; index < static_cast<int>(ports.size()); ++index) {
             // A switch refuses a cable of more cycles than this holds.
             ports[index].cableDelay = static_cast<std::int32_t>(incomingDelay(context(), index));
+            ports[index].outlet = outletOf(index);
             ports[index].works = mapper->portWorks(host, index);
             if (context().hasDisplay())
                 context().watch("port" + std::to_string(index),
@@ -79,13 +81,14 @@ void Nic::receive(Cycles now, int index, const Message& message)
 {
     if (index != timerPort && !latch(now, index, message))
         return;
-    onlyTailsDue = onlyTailsDue && index == timerPort && message.kind == TailTimer;
     // In a large network these have left the cache. They can come while the other events arrive.
     __builtin_prefetch(ports.data());
-    __builtin_prefetch(nextLocal);
     __builtin_prefetch(source);
-    __builtin_prefetch(selector);
-    touch();
+    if (index != timerPort || message.kind != TailTimer) {
+        onlyTailsDue = false;
+        __builtin_prefetch(nextLocal);
+    }
+    decideSoon(now);
 }
 
 /// False if the symbol needs no decision, as for the head of a packet that ends here.
@@ -122,16 +125,32 @@ inline bool Nic::latch(Cycles now, int index, const Message& message)
 
 void Nic::decide(Cycles now)
 {
-    if (std::exchange(onlyTailsDue, true))
-        deliverTails(now);
+    if (!hasOnePort)
+        decideOnSeveralPorts(now);
+    else if (std::exchange(onlyTailsDue, true))
+        deliverTails(now, 1);
     else
-        runCycle(now);
+        runCycleOnOnePort(now);
+}
+
+/// The compiler drops the loops over ports here.
+[[gnu::flatten]] void Nic::runCycleOnOnePort(Cycles now)
+{
+    runCycle(now, 1);
+}
+
+void Nic::decideOnSeveralPorts(Cycles now)
+{
+    if (std::exchange(onlyTailsDue, true))
+        deliverTails(now, static_cast<int>(ports.size()));
+    else
+        runCycle(now, static_cast<int>(ports.size()));
 }
 
 /// A delivery leaves the sending side as it is.
-inline void Nic::deliverTails(Cycles now)
+inline void Nic::deliverTails(Cycles now, int count)
 {
-    for (int index = 0; index < static_cast<int>(ports.size()); ++index) {
+    for (int index = 0; index < count; ++index) {
         Port& port = ports[index];
         port.advanceTo(now);
         if (port.toArrive == 1 && !port.arrivalsPaused && port.incoming == Incoming::ForThisHost)
@@ -139,15 +158,15 @@ inline void Nic::deliverTails(Cycles now)
     }
 }
 
-inline void Nic::runCycle(Cycles now)
+inline void Nic::runCycle(Cycles now, int count)
 {
-    for (Port& port : ports) {
+    for (int index = 0; index < count; ++index) {
+        Port& port = ports[index];
         port.advanceTo(now);
         port.synced = now + 1;
         if (port.outgoing != Outgoing::Nothing && port.toSend == 0)
             finishSending(now, port);
     }
-    const int count = static_cast<int>(ports.size());
     for (int index = 0; index < count; ++index)
         if (ports[index].toArrive > 0 && !ports[index].arrivalsPaused)
             receiveFlit(now, index);
@@ -203,7 +222,7 @@ inline bool Nic::localMayUse(int index) const
         return false;
     if (nextLocal->route != nullptr)
         return nextLocal->route->sourcePort == index;
-    return ports.size() == 1 || mapper->portReaches(host, index, nextLocal->destination);
+    return hasOnePort || mapper->portReaches(host, index, nextLocal->destination);
 }
 
 bool Nic::isHeldBack(Cycles now)
@@ -231,10 +250,10 @@ inline void Nic::takePacket(Cycles now, int index)
     port.delayFrom = delayFromCreation ? packet->created : now;
     port.sendLength = port.toSend;
     port.meter.packetStarted(port.toSend);
-    context().send(index, {Head, port.toSend, packet}, 0);
+    sendOn(port.outlet, {Head, port.toSend, packet}, 0);
 }
 
-inline Packet* Nic::takeFromFirmware(Cycles now, int index, bool localWaits)
+Packet* Nic::takeFromFirmware(Cycles now, int index, bool localWaits)
 {
     Port& port = ports[index];
     const std::optional<Firmware::Transit> transit = firmware->reinject(now, index, localWaits);
@@ -281,7 +300,7 @@ inline void Nic::sendFlit(int index)
     const bool sends = !port.stopped && (!port.cutThrough || port.toSend > port.toArrive);
     if (sends == port.saidPause) {
         port.saidPause = !sends;
-        context().send(index, {sends ? Resume : Pause}, 0);
+        sendOn(port.outlet, {sends ? Resume : Pause}, 0);
         tell(LogLevel::Detail, port.sendingId, [&] {
             return "packet " + std::to_string(port.sendingId) +
                    (sends          ? " moves again"
@@ -313,7 +332,7 @@ inline void Nic::wakeAt(Cycles& timer, Cycles wake, Timer kind)
 {
     if (wake != timer && wake != never) {
         timer = wake;
-        context().schedule(wake, {kind});
+        startTimer(wake, {kind});
     }
 }
 

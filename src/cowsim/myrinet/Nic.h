@@ -44,12 +44,13 @@ private:
         Flits sendLength = 0;
         std::int32_t cableDelay = 0;
         Packet* arriving = nullptr;
-        std::int64_t sendingId = 0;
         Cycles receiveWake = never;
         Cycles sendWake = never;
+        Cycles transitReady = never; ///< as the firmware last said
+        Outlet outlet;
+        std::int64_t sendingId = 0;
         Cycles delayFrom = 0; ///< where the injection delay of the packet being sent begins
         LinkMeter meter;
-        Cycles transitReady = never; ///< as the firmware last said
 
         Flits sentBefore(Cycles now) const;
         void advanceTo(Cycles now);
@@ -57,20 +58,23 @@ private:
 
     void pullFromSource(Cycles now);
     bool latch(Cycles now, int index, const Message& message);
-    void deliverTails(Cycles now);
-    void runCycle(Cycles now);
+    void deliverTails(Cycles now, int count);
+    void runCycle(Cycles now, int count);
+    [[gnu::noinline]] void decideOnSeveralPorts(Cycles now);
+    [[gnu::noinline]] void runCycleOnOnePort(Cycles now);
     void finishSending(Cycles now, Port& port);
     void receiveFlit(Cycles now, int index);
     void takePacket(Cycles now, int index);
-    Packet* takeFromFirmware(Cycles now, int index, bool localWaits);
-    Packet& buildLocalPacket(Cycles now, int index);
+    [[gnu::noinline]] Packet* takeFromFirmware(Cycles now, int index, bool localWaits);
+    [[gnu::noinline]] Packet& buildLocalPacket(Cycles now, int index);
     void sendFlit(int index);
     bool localMayUse(int index) const;
-    bool isHeldBack(Cycles now);
+    [[gnu::noinline]] bool isHeldBack(Cycles now);
     Cycles nextSendWake(int index) const;
     void wakeAt(Cycles& timer, Cycles wake, Timer kind);
     std::string describePort(int index) const;
 
+    bool hasOnePort = false;
     bool selectorObserves = false;
     bool delayFromCreation = false;
     bool firmwarePaces = false;

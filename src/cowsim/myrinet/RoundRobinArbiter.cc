@@ -20,6 +20,7 @@ public:
     }
 
     void grantAlone(int output, int input) final { firstInTurn[output] = input + 1; }
+    bool keepsOnlyLastWinner() const override { return true; }
 
 private:
     std::vector<int> firstInTurn;

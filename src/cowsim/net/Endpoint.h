@@ -44,7 +44,7 @@ protected:
     /// The packet for the source's oldest message, with its route from this port. The caller pops the source.
     Packet& inject(Cycles now, const LocalMessage& message, int port);
     /// Ends the life of a packet whose last byte has arrived.
-    void deliver(Cycles now, Packet& packet);
+    [[gnu::noinline]] void deliver(Cycles now, Packet& packet);
 
     TrafficSource* source = nullptr;
     PathSelector* selector = nullptr;

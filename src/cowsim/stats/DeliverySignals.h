@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cowsim/kernel/Context.h"
+#include "cowsim/kernel/Summary.h"
 #include "cowsim/stats/Window.h"
 
 namespace cowsim {
@@ -17,26 +18,48 @@ public:
     double peakSeriesLatency() const { return peakLatency; }
 
 private:
+    /// A signal that each message emits.
+    struct Frequent {
+        Frequent(Context& context, const char* name)
+            : signal(context.signal(name)), summary(context.summaryOf(signal))
+        {
+        }
+
+        Signal signal;
+        Summary* summary;
+    };
+
+    void emit(const Frequent& frequent, double value) const
+    {
+        if (frequent.summary != nullptr)
+            frequent.summary->add(value);
+        else
+            emit(frequent.signal, value);
+    }
+
     void emit(Signal signal, double value) const
     {
         if (signal.recorded)
             context.emit(signal, value);
     }
 
-    void emitTime(Signal signal, Cycles time) const { emit(signal, static_cast<double>(time) * cycleNs); }
+    void emitTime(const Frequent& signal, Cycles time) const
+    {
+        emit(signal, static_cast<double>(time) * cycleNs);
+    }
     void addToThroughput(const Delivery& delivery);
     void addToSeries(const Delivery& delivery);
 
     Context& context;
     double cycleNs;
     double loadScale;
-    Signal latency = context.signal("latency");
-    Signal totalLatency = context.signal("totalLatency");
-    Signal sourceQueueTime = context.signal("sourceQueueTime");
-    Signal wireTime = context.signal("wireTime");
-    Signal blockingTime = context.signal("blockingTime");
-    Signal itbTime = context.signal("itbTime");
-    Signal itbsUsed = context.signal("itbsUsed");
+    Frequent latency{context, "latency"};
+    Frequent totalLatency{context, "totalLatency"};
+    Frequent sourceQueueTime{context, "sourceQueueTime"};
+    Frequent wireTime{context, "wireTime"};
+    Frequent blockingTime{context, "blockingTime"};
+    Frequent itbTime{context, "itbTime"};
+    Frequent itbsUsed{context, "itbsUsed"};
     Signal throughput = context.signal("throughput");
     Signal seriesLatency = context.signal("seriesLatency");
     Signal seriesItbs = context.signal("seriesItbs");

@@ -68,7 +68,7 @@ void Monitor::beginRun()
 
 void Monitor::awaitEmptyNetwork()
 {
-    context().schedule(0, {});
+    startTimer(0, {});
 }
 
 void Monitor::pointEnded(Cycles now)
@@ -104,7 +104,7 @@ void Monitor::beginPoint(Cycles now, std::int64_t messages, bool last)
     planWarmup(now);
     if (warmupEnd == now)
         openWindow(now);
-    context().schedule(std::max(warmupEnd, now + 1), {});
+    startTimer(std::max(warmupEnd, now + 1), {});
 }
 
 void Monitor::packetInjected(Cycles now, const Packet& packet)
@@ -113,7 +113,7 @@ void Monitor::packetInjected(Cycles now, const Packet& packet)
     ledger.injected(now, packet);
     if (deadlockCheck == never) {
         deadlockCheck = now + deadlockCheckInterval;
-        context().schedule(deadlockCheck, {});
+        startTimer(deadlockCheck, {});
     }
     if (slices && lastPoint && sliceEnd == never)
         scheduleSlice(now);
@@ -150,7 +150,7 @@ void Monitor::scheduleSlice(Cycles now)
     if (sliceEnd == context().now())
         observeThisCycle(now);
     else if (sliceEnd != never)
-        context().schedule(sliceEnd, {});
+        startTimer(sliceEnd, {});
 }
 
 void Monitor::closeSlice(Cycles now)
@@ -185,7 +185,7 @@ void Monitor::observe(Cycles now)
             return;
         deadlockCheck = inNetwork > 0 ? now + deadlockCheckInterval : never;
         if (deadlockCheck != never)
-            context().schedule(deadlockCheck, {});
+            startTimer(deadlockCheck, {});
     }
     if (phase == Phase::WarmingUp && now >= warmupEnd)
         reviewWarmup(now);

@@ -84,7 +84,7 @@ void Monitor::reviewWarmup(Cycles now)
     if (!warmupIsFixed)
         warmupEnd = pointStart + std::min(warmupNeeded(now), context().timeLimit() / 2);
     if (warmupEnd > now)
-        context().schedule(warmupEnd, {});
+        startTimer(warmupEnd, {});
     else
         openWindow(now);
 }

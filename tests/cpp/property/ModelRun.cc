@@ -2,9 +2,11 @@
 
 #include "cowsim/infiniband/Subnet.h"
 #include "cowsim/kernel/Registry.h"
+#include "cowsim/myrinet/Arbiter.h"
 #include "cowsim/myrinet/Nic.h"
 #include "embedded/Simulation.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <unistd.h>
@@ -96,6 +98,27 @@ private:
     int host = 0;
 };
 
+/// Round robin, as a user would write it.
+class CountingArbiter : public Arbiter {
+public:
+    void reset(int ports) override { lastWinners.assign(ports, -1); }
+
+    std::size_t grant(int output, const std::vector<int>& inputs) override
+    {
+        ++script.result->grants;
+        int& last = lastWinners[output];
+        const auto winner = std::min_element(inputs.begin(), inputs.end(), [last](int a, int b) {
+            return std::pair(a <= last, a) < std::pair(b <= last, b);
+        });
+        last = *winner;
+        return winner - inputs.begin();
+    }
+
+private:
+    std::vector<int> lastWinners;
+};
+
+COWSIM_MODEL(CountingArbiter);
 COWSIM_MODEL(ScriptedMapper);
 COWSIM_MODEL(ScriptedSource);
 COWSIM_MODEL(ListeningSelector);
@@ -138,7 +161,7 @@ public:
                 continue;
             }
             if (node < scenario.switches) {
-                add(parent, "arbiter", "RoundRobinArbiter");
+                add(parent, "arbiter", options.countGrants ? "CountingArbiter" : "RoundRobinArbiter");
                 modules.push_back(add(parent, "crossbar", "Crossbar",
                                       {{"routingDelay", time(scenario.routingDelay)},
                                        {"stopMark", std::to_string(scenario.stopMark)},

@@ -13,6 +13,7 @@ struct ModelOptions {
     std::optional<std::uint64_t> tieSeed;
     int deadlockCheckInterval = 1000;
     bool observeInjection = false;
+    bool countGrants = false; ///< with an arbiter that hears of each
     bool sendEveryCredit = false;
     bool awaitSilence = false; ///< run on after the last delivery, until no event is left
 };
@@ -23,6 +24,7 @@ struct ModelResult {
     std::map<std::string, double> scalars;                   ///< by "module name"
     bool deadlocked = false;
     std::string report;
+    std::int64_t grants = 0;
     std::int64_t missingCredits = 0; ///< at the end, on all lanes of InfiniBand
 };
 

@@ -87,6 +87,26 @@ TEST(Oracle, ModelAgreesToTheCycleWithTiesShuffledToo)
     EXPECT_LT(deadlocks, scenarioCount() / 2);
 }
 
+TEST(Oracle, AUsersArbiterDecidesEveryGrant)
+{
+    for (std::uint64_t seed = 0; seed < scenarioCount() / 8 && !HasFailure(); ++seed) {
+        SCOPED_TRACE("seed " + std::to_string(seed));
+        const Scenario scenario = randomScenario(seed);
+        const oracle::Result expected = oracle::simulate(scenario);
+        if (expected.deadlocked)
+            continue;
+        ModelOptions options;
+        options.countGrants = true;
+        const ModelResult model = runModel(scenario, options);
+        EXPECT_TRUE(model.packets == expected.packets);
+        std::int64_t visits = 0;
+        for (const Scenario::Message& message : scenario.messages)
+            for (const cowsim::RouteFlit flit : message.route.flits)
+                visits += flit == cowsim::itbMarker ? 0 : 1;
+        EXPECT_EQ(model.grants, visits);
+    }
+}
+
 TEST(Oracle, NoFlitIsLostAndNoSlackBufferOverflows)
 {
     int filledToTheBrim = 0;

@@ -95,8 +95,10 @@ private:
 
     void wire()
     {
-        scenario.switches = between(1, 6);
-        scenario.ports.resize(scenario.switches + between(1, 9));
+        // A switch keeps its ports from the 65th on in another way.
+        const bool wide = random.below(50) == 0;
+        scenario.switches = wide ? 1 : between(1, 6);
+        scenario.ports.resize(scenario.switches + (wide ? between(70, 90) : between(1, 9)));
         std::vector<std::pair<int, int>> pairs;
         for (int node = 1; node < scenario.switches; ++node)
             pairs.emplace_back(node, random.below(node));

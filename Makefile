@@ -6,9 +6,10 @@ PYTHON ?= python3
 OUT ?= results
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 BIN := .venv/bin
-CMAKE = $(shell command -v cmake || echo $(BIN)/cmake)
+SYSTEM_CMAKE := $(shell command -v cmake)
+CMAKE = $(or $(SYSTEM_CMAKE),$(BIN)/cmake)
 
-.PHONY: all kernel test-programs run test clean
+.PHONY: all kernel kernel-program python-package test-programs run test clean
 all: kernel
 
 # The package is installed without its CMake step: a checkout runs the kernel in build/release.
@@ -18,12 +19,18 @@ all: kernel
 	command -v cmake >/dev/null || $(BIN)/python -m pip install --quiet cmake
 	touch $@
 
-build/release/CMakeCache.txt: | .venv/installed
+python-package: .venv/installed
+	@$(BIN)/python -m compileall -q analysis
+
+build/release/CMakeCache.txt: | $(if $(SYSTEM_CMAKE),,.venv/installed)
 	$(CMAKE) -S . -B build/release -DCMAKE_BUILD_TYPE=Release
 
-kernel: .venv/installed build/release/CMakeCache.txt
-	@$(CMAKE) --build build/release -j $(JOBS) -- --no-print-directory
-	@$(BIN)/python -m compileall -q analysis
+kernel-program: build/release/CMakeCache.txt
+	@MAKEFLAGS= $(CMAKE) --build build/release -j $(JOBS) -- --no-print-directory
+
+# pip uses one core at most, so the compiler runs beside it.
+kernel:
+	@$(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j 2) python-package kernel-program
 
 test-programs: kernel
 	@$(CMAKE) --build build/release -j $(JOBS) --target test-programs -- --no-print-directory

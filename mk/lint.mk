@@ -4,7 +4,7 @@ CPP_FILES = $(shell git ls-files '*.cc' '*.h')
 
 .PHONY: lint lint-python format-cpp tidy
 
-lint:
+lint: kernel
 	@$(MAKE) --no-print-directory -j 2 lint-python format-cpp tidy
 	$(if $(shell command -v opp_run),@$(MAKE) --no-print-directory tidy-omnetpp,@echo "tidy-omnetpp skipped: OMNeT++ is not on the PATH")
 	$(if $(HAS_INET),@$(MAKE) --no-print-directory tidy-inet,@echo "tidy-inet skipped: needs OMNeT++ on the PATH and INET_ROOT")

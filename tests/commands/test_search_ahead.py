@@ -66,6 +66,8 @@ def test_a_search_that_is_given_its_verdicts_ends_as_a_whole_one(four_cores, rou
         ("ring:4", {"set": SHORT, "cable_cycles": 2000}),
         ("ring:4", {"set": [*SHORT, "sim-time-limit=10s"]}),
         ("ring:4", {"set": [*SHORT, "**.firstLoad=-1"]}),
+        ("ring:4", {"set": [*SHORT, '**.verdict*="RR"']}),
+        ("ring:4", {"set": [*SHORT, '**.event*="0-1@3ms"'], "fabric": "infiniband"}),
     ],
 )
 def test_trials_that_may_feel_earlier_ones_or_fail_are_left_to_the_search(
@@ -73,16 +75,16 @@ def test_trials_that_may_feel_earlier_ones_or_fail_are_left_to_the_search(
 ):
     (tmp_path / "uneven.txt").write_text("source,target,metres\n0,1,1\n1,2,100\n")
     with experiment(topology if ":" in topology else tmp_path / topology, options) as bench:
-        run = search(bench, "UD")
+        run = search(bench, bench.fabric.default_routing)
         assert with_trials_made(bench, [run], 1, None)[0].assignments() == run.assignments()
 
 
 def test_one_doubtful_trial_voids_the_verdicts_before_it():
     search = searching._Search(run=None)
-    sound = {"standsAlone": 1, "trialAccepted": 1, "lastTrial": 0}
+    sound = {"standsAlone": 1, "trialAccepted": 1, "lastTrial": 0, "trials": 1}
     search.follow({"": sound, "R": sound})
     assert (search.verdicts, search.is_open) == ("A", True)
-    search.follow({"A": sound, "AA": {**sound, "standsAlone": 0}})
+    search.follow({"A": {**sound, "trials": 2}, "AA": {**sound, "trials": 3, "standsAlone": 0}})
     assert (search.verdicts, search.is_open) == ("", False)
 
 
@@ -115,3 +117,11 @@ def test_compare_answers_alike_and_reuses_its_runs_on_any_number_of_cores(cli, m
     monkeypatch.setattr(searching, "_make_round", None)
     assert compare(cores[1], "--out", "out") == first == compare(1)
     assert sorted(Path("out/runs/results/.cache").glob("*.zip")) == stored
+
+
+@pytest.mark.parametrize(
+    ("setting", "cause"),
+    [('**.verdicts="RR"', "sets **.verdicts itself"), ('*.failures.events="0-1@3ms"', "stays the same")],
+)
+def test_compare_refuses_settings_that_would_spoil_its_searches(cli, setting, cause):
+    assert cause in cli("compare ring:4 --fabric infiniband --set", setting, status=2).err

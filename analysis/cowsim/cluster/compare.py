@@ -90,9 +90,10 @@ def _mean_saturation(searches: Sequence[RunRecords]) -> float:
 
 class _Comparison:
     def __init__(self, bench: Experiment, routings: Routings, plan: ComparisonPlan) -> None:
-        bench.reserve("routing", "load", "seed-set", "monitor.typename", "monitor.verdicts")
-        if bench.options.get("fail"):
-            raise InputError("--fail: a search needs a network that stays the same; use --failed-links")
+        bench.reserve("routing", "load", "seed-set", "monitor.typename", "verdicts")
+        if bench.options.get("fail") or any(value != '""' for _, value in bench.given("events")):
+            option = "--fail" if bench.options.get("fail") else "--set events"
+            raise InputError(f"{option}: a search needs a network that stays the same; use --failed-links")
         self.bench = bench
         self.plan = plan
         self.tables = {

@@ -70,7 +70,8 @@ class _Search:
         """If a trial fails, deadlocks or may depend on earlier ones, the search must make all of them."""
         while self.is_open and self.verdicts in trials:
             scalars = trials[self.verdicts]
-            if scalars.get("standsAlone"):
+            # The count differs if a user's pattern has replaced the verdicts.
+            if scalars.get("standsAlone") and scalars["trials"] == len(self.verdicts) + 1:
                 self.verdicts += "A" if scalars["trialAccepted"] else "R"
                 self.is_open = not scalars["lastTrial"]
             else:

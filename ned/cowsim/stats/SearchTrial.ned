@@ -8,9 +8,11 @@ import cowsim.contract.IMonitor;
 //
 // Scalars, unless the network deadlocks or time runs out:
 // - trialAccepted: 1 if `acceptedShare` of the load was accepted.
+// - trials: the count with this one.
 // - lastTrial: 1 if that verdict ends the search.
 // - standsAlone: 1 if the trial is the same as in a whole search. That needs cables
-//   of one delay, ways that are short beside the warm-up, and no sim-time-limit.
+//   of one delay, ways that are short beside the warm-up, no failures during the
+//   run, and no sim-time-limit.
 //
 simple SearchTrial extends SaturationSearch like IMonitor
 {

@@ -1,5 +1,6 @@
 #include "cowsim/kernel/Registry.h"
 #include "cowsim/net/SteerableSource.h"
+#include "cowsim/net/Timetabled.h"
 #include "cowsim/stats/Monitor.h"
 
 #include <algorithm>
@@ -66,6 +67,7 @@ protected:
     }
 
     bool hasFound() const { return found; }
+    int trialCount() const { return trials; }
 
 private:
     static constexpr double lowestLoad = 1e-7;
@@ -157,6 +159,7 @@ public:
         if (!drained)
             return;
         context().recordScalar("trialAccepted", verdict.value_or(false) ? 1 : 0, "");
+        context().recordScalar("trials", trialCount(), "");
         context().recordScalar("lastTrial", hasFound() ? 1 : 0, "");
         context().recordScalar("standsAlone", standsAlone() ? 1 : 0, "");
     }
@@ -181,7 +184,14 @@ protected:
 private:
     /// Whether nothing that earlier trials leave behind could have reached this one. They leave the clock,
     /// credits and GOs on the cables, and the monitor's knowledge of the longest way through the network.
-    bool standsAlone() const { return context().timeLimit() == never && cablesAreEqual() && waysAreShort(); }
+    bool standsAlone() const { return !clockMatters() && cablesAreEqual() && waysAreShort(); }
+
+    bool clockMatters() const
+    {
+        const std::vector<Timetabled*> parts = findAll<Timetabled>();
+        return context().timeLimit() != never ||
+               std::any_of(parts.begin(), parts.end(), [](auto* part) { return part->hasTimedEvents(); });
+    }
 
     /// Then what the last packets have sent back arrives before any new packet can need it.
     bool cablesAreEqual() const

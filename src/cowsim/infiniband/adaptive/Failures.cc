@@ -1,6 +1,7 @@
 #include "cowsim/infiniband/Subnet.h"
 #include "cowsim/kernel/Registry.h"
 #include "cowsim/kernel/Words.h"
+#include "cowsim/net/Timetabled.h"
 #include "cowsim/routing/RouteMapper.h"
 
 #include <cstdlib>
@@ -11,8 +12,10 @@ namespace cowsim::infiniband {
 
 /// Cuts cables during the run, and gives the hosts new routes a while later. All those routes are computed
 /// and proved before the run starts.
-class Failures : public Component {
+class Failures : public Component, public Timetabled {
 public:
+    bool hasTimedEvents() const override { return !events.empty(); }
+
     void initialize(Stage stage) override
     {
         if (stage == Stage::Configure) {

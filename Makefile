@@ -28,7 +28,8 @@ build/release/CMakeCache.txt: | $(if $(SYSTEM_CMAKE),,.venv/installed)
 kernel-program: build/release/CMakeCache.txt
 	@MAKEFLAGS= $(CMAKE) --build build/release -j $(JOBS) -- --no-print-directory
 
-# pip uses one core at most, so the compiler runs beside it.
+# pip uses one core at most, so the compiler runs beside it. Others depend on this target and not on
+# its parts, which two makes would otherwise build at once.
 kernel:
 	@$(MAKE) --no-print-directory $(if $(findstring -j,$(MAKEFLAGS)),,-j 2) python-package kernel-program
 

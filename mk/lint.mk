@@ -9,7 +9,7 @@ lint: kernel
 	$(if $(shell command -v opp_run),@$(MAKE) --no-print-directory tidy-omnetpp,@echo "tidy-omnetpp skipped: OMNeT++ is not on the PATH")
 	$(if $(HAS_INET),@$(MAKE) --no-print-directory tidy-inet,@echo "tidy-inet skipped: needs OMNeT++ on the PATH and INET_ROOT")
 
-$(BIN)/ruff: | .venv/installed
+$(BIN)/ruff: | kernel
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --config-settings wheel.cmake=false -e '.[lint]'
 
 lint-python: $(BIN)/ruff

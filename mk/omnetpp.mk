@@ -28,7 +28,7 @@ omnetpp: omnetpp-present
 test-omnetpp: omnetpp kernel
 	$(BIN)/python -m pytest -n $(JOBS) -m omnetpp
 
-fingerprints: omnetpp .venv/installed
+fingerprints: omnetpp kernel
 	PYTHONPATH=tests $(BIN)/python -m omnetpp_support.fingerprints
 
 # After the build, which generates the message classes.

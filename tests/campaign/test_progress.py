@@ -3,6 +3,8 @@
 import re
 import time
 
+import pytest
+
 from cowsim import heartbeat
 from cowsim.campaign.progress import ProgressLines
 from cowsim.cli import output
@@ -37,6 +39,34 @@ def test_a_single_run_shows_the_kernels_progress(cli, monkeypatch):
     shown = re.findall(r"runs 0/1 \(\S+ ms simulated, (\d+) of 600000 messages measured\)", done.err)
     assert shown
     assert all(0 < int(count) <= 600_000 for count in shown)
+
+
+class Steps(list):
+    """Keeps the name of each step, however short it is."""
+
+    def __init__(self):
+        self.names = []
+
+    def remove(self, describe):
+        self.names.append(describe())
+        super().remove(describe)
+
+
+@pytest.mark.parametrize(
+    ("line", "steps"),
+    [
+        ("simulate ring:4 --messages 100", ["reading the topology", "resolving the network"]),
+        ("app allreduce:ring:64 --ranks 4 --on ring:4", ["reading workload 1 of 1"]),
+        (
+            "compare ring:4 --routing UD --seeds 2 --messages 300 --set **.resolution=0.5 -j 1",
+            ["bounding the routes", "finding the LP bound"],
+        ),
+    ],
+)
+def test_the_steps_that_grow_with_the_input_have_names(cli, monkeypatch, line, steps):
+    monkeypatch.setattr(heartbeat, "_activities", taken := Steps())
+    cli(line)
+    assert set(steps) <= set(taken.names)
 
 
 def test_a_table_that_fits_is_printed_as_rich_would(capsys):

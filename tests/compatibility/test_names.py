@@ -2,6 +2,8 @@
 
 import importlib
 import re
+import subprocess
+import sys
 from functools import reduce
 
 import pytest
@@ -64,3 +66,19 @@ def test_what_is_listed(part, separator):
         if name and owner in today and name not in today[owner].split(separator)
     ]
     assert not gone, "\n".join(gone)
+
+
+@pytest.mark.parametrize(
+    ("package", "modules"),
+    [
+        ("config", "component layout profiles"),
+        ("netpipe", "extension"),
+        ("routing", "bound custom names survey"),
+        ("topology", "draft"),
+    ],
+)
+def test_a_package_still_brings_the_modules_that_it_brought(package, modules):
+    names = ", ".join(f"package.{module}.__name__" for module in modules.split())
+    code = f"import cowsim.{package} as package; print({names}, hasattr(package, 'absent'))"
+    shown = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert shown.split() == [*(f"cowsim.{package}.{module}" for module in modules.split()), "False"]

@@ -17,7 +17,7 @@ LAYERS = {
     "experiments": "audit calibrate cluster fnn netpipe pages routing workloads",
     "campaign": "campaign",
     "formats": "building ini manifest ned report resultfile results subnet topology",
-    "base": "errors files heartbeat kernels outputs paths",
+    "base": "errors files heartbeat kernels outputs paths submodules",
 }
 # These keep released names alive, and the package itself does not use them.
 FORWARDING = ("config", "netpipe.extension")

@@ -5,12 +5,14 @@ This package only forwards, to `cowsim.ned`, `cowsim.ini`, `cowsim.building` and
 
 import importlib
 import sys
+from types import ModuleType
 
 from cowsim.building.queries import NedLink, NedModule, NedNetwork, ned_defaults, ned_network
 from cowsim.ini.runs import Run, config_names, list_runs, run_listing
 from cowsim.manifest.resolving import Manifest, resolve
 from cowsim.ned.faults import UnsupportedError
 from cowsim.ned.quoting import ned_string
+from cowsim.submodules import submodule
 
 __all__ = [
     "Manifest",
@@ -59,3 +61,7 @@ _MOVED = {
 }
 for _old, _new in _MOVED.items():
     sys.modules[f"{__name__}.{_old}"] = globals()[_old] = importlib.import_module(f"cowsim.{_new}")
+
+
+def __getattr__(name: str) -> ModuleType:
+    return submodule(__name__, name)

@@ -1,8 +1,11 @@
 """NetPIPE on simulated interconnects. The graphs, which need matplotlib, are in `cowsim.netpipe.graphs`."""
 
+from types import ModuleType
+
 from cowsim.campaign.extension import Extension
 from cowsim.netpipe.curve import Row, curve_of, np_out_text, peak_mbps
 from cowsim.netpipe.profiles import PROFILES, Profile, find_profile, run_profile
+from cowsim.submodules import submodule
 
 __all__ = [
     "PROFILES",
@@ -15,3 +18,7 @@ __all__ = [
     "peak_mbps",
     "run_profile",
 ]
+
+
+def __getattr__(name: str) -> ModuleType:
+    return submodule(__name__, name)

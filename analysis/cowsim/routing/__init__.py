@@ -3,6 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from cowsim.submodules import submodule
+
 if TYPE_CHECKING:
     from cowsim.routing.bound import lp_bound
     from cowsim.routing.custom import ITB, Algorithm, write_route_table
@@ -28,4 +30,8 @@ def __getattr__(name: str) -> Any:
     for part in ("names", "custom", "survey", "bound") if name in __all__ else ():
         if hasattr(module := importlib.import_module(f"{__name__}.{part}"), name):
             return getattr(module, name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return submodule(__name__, name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

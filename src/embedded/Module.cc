@@ -32,8 +32,8 @@ bool isRecorded(const std::vector<Manifest::ScalarRule>& rules, const std::strin
 
 Module::Module(const Run& run, const Manifest::Module& entry, Module* itsParent)
     : loop(run.loop), links(entry.ports), listeners(run.listeners), cycle(run.manifest.cycle),
-      manifest(run.manifest), results(run.results), profile(run.manifest.profiles[entry.profile]),
-      name(entry.name), parent(itsParent)
+      manifest(run.manifest), results(run.results), progress(run.progress),
+      profile(run.manifest.profiles[entry.profile]), name(entry.name), parent(itsParent)
 {
     if (parent != nullptr)
         parent->children.push_back(this);
@@ -188,6 +188,12 @@ Summary* Module::summaryOf(Signal signal)
 void Module::warn(const std::string& text)
 {
     std::cerr << text << '\n';
+}
+
+void Module::showProgress(const char* step, std::size_t place, std::size_t count)
+{
+    if (progress.isDue())
+        progress.write(std::string(step) + ' ' + std::to_string(place) + " of " + std::to_string(count));
 }
 
 void Module::recordScalar(const std::string& scalar, double value, const char* unit)

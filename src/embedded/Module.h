@@ -3,6 +3,7 @@
 #include "cowsim/kernel/Cache.h"
 #include "embedded/EventLoop.h"
 #include "embedded/Manifest.h"
+#include "embedded/ProgressFile.h"
 #include "embedded/Recorder.h"
 
 #include <map>
@@ -18,6 +19,7 @@ struct Run {
     ResultWriter& results;
     EventLoop& loop;
     std::vector<Recorder*>& listeners; ///< those of a signal start at its id, and end with null
+    ProgressFile& progress;
 };
 
 /// A node of the NED tree. For a simple module, also the context of its component.
@@ -66,6 +68,7 @@ public:
     void recordVector(int vector, Cycles at, double value) override;
 
     void warn(const std::string& text) override;
+    void showProgress(const char* step, std::size_t place, std::size_t count) override;
 
     bool hasDisplay() const override { return false; }
     void watch(const std::string& /*name*/, std::function<std::string()> /*show*/) override {}
@@ -95,6 +98,7 @@ private:
     Picoseconds cycle;
     const Manifest& manifest;
     ResultWriter& results;
+    ProgressFile& progress;
     const Manifest::Profile& profile;
     const std::string& name;
     Module* parent;

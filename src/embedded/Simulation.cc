@@ -13,7 +13,7 @@ constexpr std::size_t mostModulesInCache = 4000;
 Simulation::Simulation(const Manifest& itsManifest, ResultWriter& results, ProgressFile itsProgress)
     : manifest(itsManifest), progress(std::move(itsProgress))
 {
-    const Run shared{manifest, results, *loop, listeners};
+    const Run shared{manifest, results, *loop, listeners, progress};
     loop->warmup = manifest.warmupPeriod;
     for (const Manifest::Module& entry : manifest.modules)
         modules.emplace_back(shared, entry, entry.parent < 0 ? nullptr : &modules[entry.parent]);

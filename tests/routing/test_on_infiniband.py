@@ -104,3 +104,14 @@ def test_the_default_on_a_real_tree_warns_of_idle_cables_and_unused_rates(cli, c
 def test_routings_by_source_state_their_limit(cli):
     refusal = cli("routes torus:65x64 --hosts-per-switch 1 --routing UD", status=2)
     assert "4160 switches, more than this routing's limit of 4096" in refusal.err
+
+
+def test_too_many_lanes_lead_to_no_routing_that_the_size_rules_out(cli):
+    refusal = cli("routes torus:65x64 --hosts-per-switch 1 --fabric infiniband --routing MIN", status=2)
+    assert refusal.err.rstrip().endswith("such as UPDN")
+
+
+def test_a_csv_file_for_too_many_pairs_of_hosts_is_refused(cli, tmp_path):
+    refusal = cli("routes ring:1025 --hosts-per-switch 64 --routing UD --out routes.csv", status=2)
+    assert "a limit of 65536 hosts" in refusal.err
+    assert not list(tmp_path.glob("*routes.csv*"))

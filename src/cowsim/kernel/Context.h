@@ -112,6 +112,8 @@ public:
     virtual void log(LogLevel /*level*/, const std::string& /*line*/) {}
     /// Tells the user that a result may not be what was meant. The run goes on.
     virtual void warn(const std::string& /*text*/) {}
+    /// For long work before the first event: "`step` `place` of `count`" is shown now and then.
+    virtual void showProgress(const char* /*step*/, std::size_t /*place*/, std::size_t /*count*/) {}
 
     /// True under a graphical front end. Without one, the calls below do nothing.
     virtual bool hasDisplay() const = 0;

@@ -48,9 +48,11 @@ public:
     /// Calls visit(end) for one host port of each way to each switch.
     template <class Visit> void forEachWay(Visit visit) const
     {
-        for (const int to : fabric.edgeSwitches())
+        for (const int to : fabric.edgeSwitches()) {
+            fabric.showProgress("checking the routes to switch", to, fabric.switchCount());
             for (int way = 0; way < waysTo(to); ++way)
                 visit(fabric.attachmentsAt(to)[way]);
+        }
     }
 
     /// Calls visit(channel) along the path from a switch.

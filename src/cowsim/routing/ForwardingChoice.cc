@@ -67,7 +67,9 @@ public:
 private:
     template <class Work> void forEachColumn(Work work)
     {
+        const std::string step = "pass " + std::to_string(++passesBegun) + " over the routes to switch";
         for (const int to : fabric.edgeSwitches()) {
+            fabric.showProgress(step.c_str(), to, fabric.switchCount());
             hops.aimAt(to);
             for (int way = 0; way < table.waysTo(to); ++way) {
                 column = table.columnOf(to, way);
@@ -180,6 +182,7 @@ private:
     std::vector<double> slowness;
     std::vector<double> flows;
     std::vector<double> onward; ///< the price from each switch to the destination
+    int passesBegun = 0;
     int column = 0;
     int receivers = 0;
     int squarings = 2;

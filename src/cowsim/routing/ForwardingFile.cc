@@ -272,6 +272,7 @@ void writeForwarding(const DestinationRoutes& routes, const std::string& file)
     writeArray(out, names);
     std::vector<std::int16_t> row;
     for (int at = 0; at < fabric.switchCount(); ++at) {
+        fabric.showProgress("writing the table of switch", at, sizes.switches);
         for (const Attachment& end : ends)
             row.push_back(static_cast<std::int16_t>(routes.port(at, end)));
         writeArray(out, row);

@@ -14,6 +14,7 @@ int longestShortestPath(const RoutingGraph& fabric)
 {
     int longest = 0;
     for (const int to : fabric.edgeSwitches()) {
+        fabric.showProgress("measuring the distances to switch", to, fabric.switchCount());
         const std::vector<std::uint16_t> distances = fabric.distancesTo(to);
         for (const int from : fabric.edgeSwitches())
             if (fabric.connects(from, to))

@@ -169,6 +169,7 @@ void writeRoutes(const RouteMapper& mapper, const std::string& file)
     csv.out() << "source,destination,route\n";
     Route route;
     for (const int source : mapper.activeHosts()) {
+        mapper.fabric().showProgress("writing the routes of host", source, mapper.hostCount());
         const RouteTable& table = mainTable(mapper, source);
         for (const int destination : mapper.activeHosts()) {
             if (destination == source)

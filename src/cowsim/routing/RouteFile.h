@@ -9,6 +9,8 @@ namespace cowsim {
 
 class LineReader;
 
+constexpr std::size_t mostHostsInRouteFile = 65536;
+
 /// Reads the CSV source,destination,route. Throws std::invalid_argument for a fault in the current line.
 std::unique_ptr<RouteTable> readRoutes(const RoutingGraph& fabric, LineReader& reader);
 

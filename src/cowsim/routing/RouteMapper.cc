@@ -80,6 +80,11 @@ void RouteMapper::discover()
         throw std::invalid_argument("the network has " + std::to_string(hostNodes.size()) +
                                     " hosts, more than the limit of " + std::to_string(mostHosts));
     graph = std::make_unique<RoutingGraph>(cabling());
+    graph->showProgress = [this](auto... progress) { context().showProgress(progress...); };
+    if (hostNodes.size() > mostHostsInRouteFile && !context().fileParameter("routeFile").empty())
+        refuse("routeFile", "has a row for each pair of hosts, and so a limit of " +
+                                std::to_string(mostHostsInRouteFile) +
+                                " hosts; write a .forwarding file instead");
     turns = std::make_unique<DependencyGraph>(*graph);
 
     if (const auto given = static_cast<int>(intParameter("root", -1, graph->switchCount() - 1)); given >= 0) {
@@ -128,16 +133,17 @@ void RouteMapper::requireLanes(int needed) const
     const std::string advice = needed <= maxLanes ? "Give more with --lanes on InfiniBand, or take" : "Take";
     throw std::invalid_argument("the routes need " + std::to_string(needed) + " lanes, but the fabric has " +
                                 std::to_string(lanes) + ". " + advice +
-                                " a routing that needs one, such as UPDN or UD_ITB");
+                                " a routing that needs one, such as UPDN" +
+                                (fabric().switchCount() <= PathTable::mostSwitches ? " or UD_ITB" : ""));
 }
 
 void RouteMapper::requireAtMost(int switches) const
 {
     if (fabric().switchCount() > switches)
-        throw std::invalid_argument("the network has " + std::to_string(fabric().switchCount()) +
-                                    " switches, more than this routing's limit of " +
-                                    std::to_string(switches) + "; AUTO, MIN, UPDN, FTREE and DOR take " +
-                                    std::to_string(mostSwitches));
+        throw std::invalid_argument(
+            "the network has " + std::to_string(fabric().switchCount()) +
+            " switches, more than this routing's limit of " + std::to_string(switches) +
+            "; AUTO, UPDN, FTREE, DOR and, on InfiniBand, MIN take " + std::to_string(mostSwitches));
 }
 
 void RouteMapper::prepareBaseline()

@@ -4,6 +4,7 @@
 #include "cowsim/routing/PortMap.h"
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -118,6 +119,9 @@ public:
     /// std::invalid_argument with the cause if it does not lead from the source to the destination.
     void follow(int source, int destination, const Route& route, std::vector<int>& taken) const;
     static constexpr int cut = -1;
+
+    /// Work that goes over all pairs of nodes says here which of them it has reached.
+    std::function<void(const char* step, std::size_t place, std::size_t count)> showProgress = [](auto...) {};
 
 private:
     struct Bundle {

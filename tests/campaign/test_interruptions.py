@@ -122,3 +122,11 @@ def test_the_command_on_a_full_disk_keeps_earlier_results(sweep, undisturbed):
     assert "3 of 6 runs failed" in done.stderr
     assert os.strerror(errno.EFBIG) in done.stderr
     assert_resumes(sweep, undisturbed, [3, 4, 5])
+
+
+def test_ctrl_c_during_the_imports_ends_without_a_traceback(cli, monkeypatch):
+    def interrupted(names):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("cowsim.cli.build_app", interrupted)
+    assert cli("simulate ring:4", status=130).err == ""

@@ -41,6 +41,15 @@ def test_a_single_run_shows_the_kernels_progress(cli, monkeypatch):
     assert all(0 < int(count) <= 600_000 for count in shown)
 
 
+def test_long_work_on_routes_says_which_switch_it_has_reached(cli, monkeypatch):
+    monkeypatch.delenv("COWSIM_NO_HEARTBEAT")
+    monkeypatch.setattr(heartbeat, "SILENT_SECONDS", 0.05)
+    done = cli("simulate hypercube:9 --hosts-per-switch 2 --fabric infiniband --routing UPDN --messages 10")
+    shown = re.findall(r"the routes to switch (\d+) of 512", done.err)
+    assert shown
+    assert all(int(place) < 512 for place in shown)
+
+
 class Steps(list):
     """Keeps the name of each step, however short it is."""
 
@@ -56,6 +65,7 @@ class Steps(list):
     ("line", "steps"),
     [
         ("simulate ring:4 --messages 100", ["reading the topology", "resolving the network"]),
+        ("topology info ring:4", ["reading the topology", "measuring the distances"]),
         ("app allreduce:ring:64 --ranks 4 --on ring:4", ["reading workload 1 of 1"]),
         (
             "compare ring:4 --routing UD --seeds 2 --messages 300 --set **.resolution=0.5 -j 1",

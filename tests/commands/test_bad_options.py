@@ -105,3 +105,7 @@ def test_a_bad_option_under_omnetpp(cli, line, named):
 def test_without_omnetpp_every_command_says_what_is_missing(cli, monkeypatch, tmp_path, line):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "opp_run is not on the PATH" in cli(f"{line} --kernel omnetpp", status=2).err
+
+
+def test_an_empty_scheduler_is_named_in_a_warning(cli):
+    assert "--scheduler is empty" in cli("app allreduce:ring:64 --ranks 4 --on ring:4 --scheduler", "").err

@@ -15,6 +15,7 @@ from cowsim.campaign.digests import ABSENT, file_digest
 from cowsim.campaign.processes import FORKING
 from cowsim.campaign.tasks import Mirror, Task
 from cowsim.errors import CowsimError, InputError
+from cowsim.heartbeat import doing
 
 _CONNECT_SECONDS = 10
 _CLOSE_SECONDS = 2
@@ -45,7 +46,8 @@ class RemotePool:
         # The client logs tracebacks of the faults that it also raises.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         try:
-            self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+            with doing(lambda: f"connecting to {address}"):
+                self._client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
             raise InputError(f"--scheduler: no Dask scheduler answers at {address} ({error})") from None
         self._executor = self._client.get_executor(pure=False)

@@ -68,3 +68,5 @@ def main() -> None:
         told = system_error(error)
         print(f"cowsim: {told}", file=sys.stderr)
         sys.exit(told.exit_status)
+    except KeyboardInterrupt:  # during the imports; later, typer ends alike
+        sys.exit(130)

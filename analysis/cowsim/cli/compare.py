@@ -69,7 +69,7 @@ def command(
     messages: shared.Messages = None,
     precision: shared.Precision = None,
     seeds: Annotated[
-        int, typer.Option(help="Seed sets for each saturation, from --seed on.")
+        int, typer.Option(help="Seed sets for each saturation, from --seed on; at least 2.")
     ] = DEFAULT_SEEDS,
     out: Annotated[Path | None, typer.Option(help="A folder for latency curves, pictures and runs.")] = None,
     workers: Jobs = None,

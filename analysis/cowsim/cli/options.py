@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -19,4 +20,19 @@ JsonOutput = Annotated[bool, typer.Option("--json", help="Print one JSON value i
 KernelChoice = Annotated[Kernel, typer.Option("--kernel", help="The simulation kernel.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="The seed set of the random streams.")]
 Jobs = Annotated[int | None, typer.Option("-j", "--jobs", min=1, help="Runs at once; all cores by default.")]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler.")]
+
+
+def _warn_if_empty(address: str | None) -> str | None:
+    if address == "":
+        print("cowsim: warning: --scheduler is empty, so the runs stay on this machine", file=sys.stderr)
+    return address
+
+
+Scheduler = Annotated[
+    str | None,
+    typer.Option(
+        metavar="ADDRESS",
+        help="Run on all workers of this Dask scheduler; -j then limits only the work on this machine.",
+        callback=_warn_if_empty,
+    ),
+]

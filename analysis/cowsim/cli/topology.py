@@ -9,6 +9,7 @@ from cowsim.cli.options import HostsPerSwitch, JsonOutput, LargestComponent, Top
 from cowsim.cli.output import print_json, print_table
 from cowsim.cli.repeats import WarningOfRepeats
 from cowsim.cli.topology_choices import with_topology_choices
+from cowsim.heartbeat import doing
 from cowsim.outputs import refuse_overwriting
 from cowsim.topology import load_topology
 from cowsim.topology.export import export_topology
@@ -27,8 +28,10 @@ def info(
     as_json: JsonOutput = False,
 ) -> None:
     """Count switches, links and hosts. Connection and diameter are those of the switches."""
-    network = load_topology(topology, hosts_per_switch, largest_component)
-    facts = {"format": network.format or "generator", **network.facts()}
+    with doing(lambda: "reading the topology"):
+        network = load_topology(topology, hosts_per_switch, largest_component)
+    with doing(lambda: "measuring the distances"):
+        facts = {"format": network.format or "generator", **network.facts()}
     if as_json:
         print_json({**facts, "rates": network.rates(), "notes": network.notes})
     else:

@@ -232,10 +232,11 @@ ModelMessage* ModuleContext::wrap(int port, int arrivalPort, const Message& mess
 void ModuleContext::send(int port, Message message, Cycles after)
 {
     const Port& end = ports[port];
-    const SimTime arrival = timeOf(now() + after + end.delay);
+    const Cycles at = now() + after + end.delay;
+    const SimTime arrival = timeOf(at);
     // Walking through the gates on the way would take a fifth of a run's time.
     if (end.plain && after + end.delay > 0) {
-        runState->post(wrap(port, end.peerPort, message), end.peerId, end.peerGateId, arrival);
+        runState->post(wrap(port, end.peerPort, message), end.peerId, end.peerGateId, at, cycleTicks);
         return;
     }
     // Leaving late makes up for channels that are shorter than a whole number of cycles. A call from a
@@ -250,7 +251,7 @@ void ModuleContext::schedule(Cycles at, Message message)
 {
     const SimTime arrival = timeOf(at);
     if (!runState->traced() && arrival > simulation.getSimTime()) {
-        runState->post(wrap(timerPort, timerPort, message), module.getId(), -1, arrival);
+        runState->post(wrap(timerPort, timerPort, message), module.getId(), -1, at, cycleTicks);
         return;
     }
     const InContext scope(module, runState->traced(), "schedule");

@@ -26,7 +26,8 @@ std::shared_ptr<RunState> RunState::of(cModule& network)
 }
 
 RunState::RunState(cSimulation& simulation)
-    : futureEvents(*simulation.getFES()), isTraced(someoneSeesMessages())
+    : futureEvents(*simulation.getFES()), posting(dynamic_cast<PostingEventSet*>(&futureEvents)),
+      isTraced(someoneSeesMessages())
 {
 }
 
@@ -89,7 +90,7 @@ void RunState::closeCycleIfLast(ModelModule& module)
 {
     if (ending || (deciders.empty() && observers.empty()))
         return;
-    const cEvent* next = futureEvents.peekFirst();
+    const cEvent* next = posting != nullptr ? posting->peekPresent() : futureEvents.peekFirst();
     if (next != nullptr && next->getArrivalTime() == simTime() &&
         next->getSchedulingPriority() < afterArrivals) {
         if (!isFromModel(*next))

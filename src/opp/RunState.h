@@ -1,6 +1,7 @@
 #pragma once
 
 #include "opp/ModelMessage_m.h"
+#include "opp/PostingEventSet.h"
 
 #include <climits>
 #include <memory>
@@ -35,10 +36,13 @@ public:
     /// Not model API: setArrival() and the future event set are a scheduler's tools. They skip the walk
     /// through four gates that send() makes, which takes a fifth of a run's time. They are used only where
     /// no channel, listener, event log or front end could tell the difference.
-    void post(ModelMessage* message, int moduleId, int gateId, const omnetpp::SimTime& arrival)
+    void post(ModelMessage* message, int moduleId, int gateId, Cycles at, std::int64_t cycleTicks)
     {
-        message->setArrival(moduleId, gateId, arrival);
-        futureEvents.insert(message);
+        message->setArrival(moduleId, gateId, omnetpp::SimTime::fromRaw(at * cycleTicks));
+        if (posting != nullptr)
+            posting->post(message, at, cycleTicks);
+        else
+            futureEvents.insert(message);
     }
 
     void requestDecision(ModelModule& module) { request(deciders, module); }
@@ -67,6 +71,7 @@ private:
     /// Not model API: a look at the next event tells whether this one is the cycle's last arrival. Without
     /// it, every cycle would need one more event for its decisions.
     omnetpp::cFutureEventSet& futureEvents;
+    PostingEventSet* posting; ///< the same, unless the user has chosen another
     bool isTraced;
     bool handling = false;
     bool ending = false;

@@ -83,7 +83,9 @@ def test_the_embedded_kernel_sends_it_to_omnetpp(tmp_path):
 
 
 def test_each_use_of_the_kernels_own_api_says_why():
-    internal = re.compile(r"ContextSwitcher|getConfigEx|setArrival\(|cFutureEventSet|public omnetpp::cEventHeap")
+    internal = re.compile(
+        r"ContextSwitcher|getConfigEx|setArrival\(|cFutureEventSet|public omnetpp::cEventHeap"
+    )
     users = [file for file in (ROOT / "src" / "opp").glob("*") if not file.stem.endswith("_m")]
     users = [file for file in users if internal.search(file.read_text())]
     assert sorted(file.name for file in users) == ["InContext.h", "PostingEventSet.h", "RunState.h"]

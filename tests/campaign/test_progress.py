@@ -31,9 +31,13 @@ def test_a_campaigns_lines_count_from_the_commands_start_as_the_heartbeats_do(mo
     assert capsys.readouterr().err.splitlines() == ["runs 0/3 after 7 s", "runs 0/3 after 0 s"]
 
 
-def test_a_single_run_shows_the_kernels_progress(cli, monkeypatch):
+@pytest.fixture
+def quick_heartbeat(monkeypatch):
     monkeypatch.delenv("COWSIM_NO_HEARTBEAT")
     monkeypatch.setattr(heartbeat, "SILENT_SECONDS", 0.05)
+
+
+def test_a_single_run_shows_the_kernels_progress(cli, quick_heartbeat):
     # On a slow machine the kernel has more time to speak, so the run is sized for a fast one.
     done = cli("simulate random:64:1 --routing UD_ITB --load 0.005 --messages 600000")
     shown = re.findall(r"runs 0/1 \(\S+ ms simulated, (\d+) of 600000 messages measured\)", done.err)
@@ -41,9 +45,7 @@ def test_a_single_run_shows_the_kernels_progress(cli, monkeypatch):
     assert all(0 < int(count) <= 600_000 for count in shown)
 
 
-def test_long_work_on_routes_says_which_switch_it_has_reached(cli, monkeypatch):
-    monkeypatch.delenv("COWSIM_NO_HEARTBEAT")
-    monkeypatch.setattr(heartbeat, "SILENT_SECONDS", 0.05)
+def test_long_work_on_routes_says_which_switch_it_has_reached(cli, quick_heartbeat):
     done = cli("simulate hypercube:9 --hosts-per-switch 2 --fabric infiniband --routing UPDN --messages 10")
     shown = re.findall(r"the routes to switch (\d+) of 512", done.err)
     assert shown
